@@ -1,0 +1,51 @@
+"""The companion package of the course on feature scaling and clustering.
+
+Importing it loads the methods, which need NumPy alone. Everything else loads on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from coursekit.methods.distances import distance_shares, pairwise_distances
+from coursekit.methods.scaling import (
+    SCALINGS,
+    MeanNormalizer,
+    MinMaxScaler,
+    RobustScaler,
+    StandardScaler,
+    UnitVectorScaler,
+    scale,
+)
+
+if TYPE_CHECKING:  # lets editors complete the names that load on first use
+    from coursekit import datasets, explore, plot
+
+_LAZY_LAYERS = ("datasets", "explore", "plot")
+_LAZY_NAMES: dict[str, str] = {}  # name: the layer that defines it
+
+__all__ = [
+    "SCALINGS",
+    "MeanNormalizer",
+    "MinMaxScaler",
+    "RobustScaler",
+    "StandardScaler",
+    "UnitVectorScaler",
+    "datasets",
+    "distance_shares",
+    "explore",
+    "pairwise_distances",
+    "plot",
+    "scale",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY_LAYERS:
+        return import_module(f"coursekit.{name}")
+    if name in _LAZY_NAMES:
+        return getattr(import_module(f"coursekit.{_LAZY_NAMES[name]}"), name)
+    raise AttributeError(f"module 'coursekit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The methods that the lecture teaches, in NumPy alone."""

@@ -1,0 +1,120 @@
+"""What all estimators share: scikit-learn's conventions, without importing it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from coursekit.methods.inputs import Labels, Samples, as_samples, column_names
+
+if TYPE_CHECKING:
+    Seed: TypeAlias = int | np.random.Generator | None  # what `random_state` takes
+
+
+@dataclass(eq=False)
+class Estimator:
+    """A method whose dataclass fields are its parameters. What `fit` learns ends in `_`."""
+
+    _kind: ClassVar[str | None] = None
+
+    def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        """Learn from the samples in `X`."""
+        samples = as_samples(X)
+        self._fit(samples, y)
+        self.n_features_in_ = samples.shape[1]
+        vars(self).pop("feature_names_in_", None)
+        if names := column_names(X):
+            self.feature_names_in_ = np.fromiter(names, dtype=object)
+        return self
+
+    def _fit(self, X: Samples, y: Any) -> None:
+        raise NotImplementedError
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "n_features_in_"):
+            raise ValueError(f"This {type(self).__name__} has learnt nothing yet: call fit first.")
+
+    def _as_fitted(self, X: Any) -> Samples:
+        """Return new samples with the features that `fit` saw, in the same order."""
+        self._check_fitted()
+        given, fitted = column_names(X), list(getattr(self, "feature_names_in_", []))
+        if given and fitted and given != fitted:
+            if missing := [name for name in fitted if name not in given]:
+                raise ValueError(f"X lacks the column {missing[0]!r}, which fit was given.")
+            if extra := [name for name in given if name not in fitted]:
+                raise ValueError(f"X has the column {extra[0]!r}, which fit was not given.")
+            X = X[fitted]
+        samples = as_samples(X)
+        if samples.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {samples.shape[1]} feature(s), but fit was given {self.n_features_in_}. "
+                "Write a single sample as a table of one row: [[1.0, 2.0]]."
+            )
+        return samples
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters by name."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **params: Any) -> Self:
+        """Change parameters by name."""
+        if unknown := params.keys() - self.get_params().keys():
+            raise ValueError(f"{type(self).__name__} has no parameter {min(unknown)!r}.")
+        vars(self).update(params)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        """Tell scikit-learn what kind of estimator this is. Only scikit-learn calls this."""
+        from sklearn.utils import ClassifierTags, Tags, TargetTags, TransformerTags
+
+        classifies = self._kind == "classifier"
+        return Tags(
+            estimator_type=self._kind,
+            target_tags=TargetTags(required=classifies),
+            transformer_tags=TransformerTags() if hasattr(self, "transform") else None,
+            classifier_tags=ClassifierTags() if classifies else None,
+        )
+
+
+class Transformer(Estimator):
+    """An estimator that turns samples into new samples."""
+
+    def transform(self, X: ArrayLike) -> Any:
+        """Return the new samples: a DataFrame if `X` is one, or else an array."""
+        return self._like(X, self._transform(self._as_fitted(X)), self.get_feature_names_out)
+
+    def fit_transform(self, X: ArrayLike, y: Any = None) -> Any:
+        """Learn from `X`, then transform it."""
+        return self.fit(X, y).transform(X)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
+        """Return the names of the columns that `transform` gives."""
+        self._check_fitted()
+        if input_features is None:
+            numbered = (f"x{column}" for column in range(self.n_features_in_))
+            input_features = getattr(self, "feature_names_in_", numbered)
+        return np.fromiter(input_features, dtype=object)
+
+    def _transform(self, X: Samples) -> Samples:
+        raise NotImplementedError
+
+    def _like(self, X: Any, values: Samples, name_columns: Any) -> Any:
+        """Return `values` as a DataFrame with the rows of `X`, if `X` is a DataFrame."""
+        if (given := column_names(X)) is None:
+            return values
+        columns = name_columns(getattr(self, "feature_names_in_", given))
+        return type(X)(values, index=X.index, columns=list(columns), copy=False)
+
+
+class Clusterer(Estimator):
+    """An estimator that gives each sample a cluster."""
+
+    _kind = "clusterer"
+    labels_: Labels
+
+    def fit_predict(self, X: ArrayLike, y: Any = None) -> Labels:
+        """Cluster `X` and return each sample's cluster number."""
+        return self.fit(X, y).labels_

@@ -1,0 +1,42 @@
+"""Working within memory and patience: blocks, a size limit and a progress line."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+BLOCK_CELLS = 2**16  # half a megabyte of float64, which stays in the processor's cache
+MEMORY_LIMIT = 4e9  # bytes for one table: half of a modest laptop's memory
+PATIENCE = 2.0  # seconds of silence before progress is shown
+
+
+def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
+    """Cut the rows of a table into blocks that are quick to work on."""
+    step = max(1, BLOCK_CELLS // n_columns)
+    return [slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step)]
+
+
+def check_table_fits(n_rows: int, n_columns: int, instead: str) -> None:
+    """Refuse a table of distances that would pass `MEMORY_LIMIT`, and say what to use instead."""
+    if (size := 8 * n_rows * n_columns) > MEMORY_LIMIT:
+        raise ValueError(
+            f"A table of {n_rows:,} × {n_columns:,} distances would need {size / 1e9:,.1f} GB of "
+            f"memory, and the limit is {MEMORY_LIMIT / 1e9:g} GB. {instead}"
+        )
+
+
+def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
+    """Yield the items. Once that has taken `PATIENCE` seconds, count them on standard error."""
+    due, line = time.monotonic() + PATIENCE, ""
+    try:
+        for done, item in enumerate(items):
+            if (now := time.monotonic()) > due:
+                line = f"{what}: {done:,}" + (f" of {total:,}" if total else "")
+                print(f"\r{line}", end="", file=sys.stderr, flush=True)
+                due = now + 0.25
+            yield item
+    finally:
+        if line:
+            print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,148 @@
+"""The scalings of slides 2 and 3, and median/IQR scaling for data with outliers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coursekit.methods.distances import lengths, unit_vectors
+from coursekit.methods.estimator import Transformer
+from coursekit.methods.inputs import Floats, Samples, check_choice
+
+
+class FeatureScaler(Transformer):
+    """A scaling of the form (x − offset) / spread, with an offset and a spread for each feature.
+
+    A feature with no spread is only shifted, so a constant one becomes exactly 0.
+    """
+
+    def _offset_and_spread(self, X: Samples) -> tuple[Floats, Floats]:
+        raise NotImplementedError
+
+    def _fit(self, X: Samples, y: Any) -> None:
+        self._offset, spread = self._offset_and_spread(X)
+        self._spread = np.where(spread > 0, spread, 1.0)
+
+    def _transform(self, X: Samples) -> Samples:
+        scaled = X - self._offset
+        scaled /= self._spread
+        return scaled
+
+    def inverse_transform(self, X: ArrayLike) -> Any:
+        """Return scaled samples to their original units."""
+        original = self._as_fitted(X) * self._spread + self._offset
+        return self._like(X, original, self.get_feature_names_out)
+
+
+@dataclass(eq=False)
+class MinMaxScaler(FeatureScaler):
+    """(x − min) / (max − min): each feature of the fitted samples runs from 0 to 1.
+
+    >>> MinMaxScaler().fit_transform([1, 2, 6]).ravel().tolist()
+    [0.0, 0.2, 1.0]
+    """
+
+    def _offset_and_spread(self, X: Samples) -> tuple[Floats, Floats]:
+        self.data_min_, self.data_max_ = X.min(axis=0), X.max(axis=0)
+        self.data_range_ = self.data_max_ - self.data_min_
+        return self.data_min_, self.data_range_
+
+
+@dataclass(eq=False)
+class MeanNormalizer(FeatureScaler):
+    """(x − mean) / (max − min): each feature has mean 0 and range 1.
+
+    >>> MeanNormalizer().fit_transform([1, 2, 6]).ravel().tolist()
+    [-0.4, -0.2, 0.6]
+    """
+
+    def _offset_and_spread(self, X: Samples) -> tuple[Floats, Floats]:
+        self.mean_, self.data_range_ = feature_means(X), np.ptp(X, axis=0)
+        return self.mean_, self.data_range_
+
+
+@dataclass(eq=False)
+class StandardScaler(FeatureScaler):
+    """(x − mean) / standard deviation: each feature has mean 0 and variance 1.
+
+    >>> StandardScaler().fit_transform([10, 30]).ravel().tolist()
+    [-1.0, 1.0]
+    """
+
+    def _offset_and_spread(self, X: Samples) -> tuple[Floats, Floats]:
+        self.mean_ = feature_means(X)
+        deviation = lengths((X - self.mean_).T) / np.sqrt(len(X))
+        self.var_, self.scale_ = deviation**2, np.where(deviation > 0, deviation, 1.0)
+        return self.mean_, deviation
+
+
+@dataclass(eq=False)
+class RobustScaler(FeatureScaler):
+    """(x − median) / interquartile range, neither of which an outlier can drag along.
+
+    >>> RobustScaler().fit_transform([1, 2, 3, 4, 1001]).ravel().tolist()
+    [-1.0, -0.5, 0.0, 0.5, 499.0]
+    """
+
+    def _offset_and_spread(self, X: Samples) -> tuple[Floats, Floats]:
+        low, self.center_, high = np.percentile(X, [25, 50, 75], axis=0)
+        self.scale_ = np.where(high > low, high - low, 1.0)
+        return self.center_, self.scale_
+
+
+@dataclass(eq=False)
+class UnitVectorScaler(Transformer):
+    """Divide each sample by its own length, Euclidean ("l2") or city block ("l1").
+
+    The length is lost, so there is no `inverse_transform`.
+
+    >>> UnitVectorScaler().fit_transform([[3, 4]]).tolist()
+    [[0.6, 0.8]]
+    """
+
+    norm: str = "l2"
+
+    def _fit(self, X: Samples, y: Any) -> None:
+        check_choice(self.norm, "norm", ("l2", "l1"))
+
+    def _transform(self, X: Samples) -> Samples:
+        return unit_vectors(X, self.norm)
+
+
+@dataclass(eq=False)
+class NoScaler(Transformer):
+    """Leave the values as they are: the baseline when scalings are compared."""
+
+    def _fit(self, X: Samples, y: Any) -> None:
+        """There is nothing to learn."""
+
+    def _transform(self, X: Samples) -> Samples:
+        return X.copy()
+
+
+SCALINGS: dict[str, type[Transformer]] = {
+    "raw": NoScaler,
+    "min-max": MinMaxScaler,
+    "mean": MeanNormalizer,
+    "standard": StandardScaler,
+    "robust": RobustScaler,
+    "unit-vector": UnitVectorScaler,
+}
+
+
+def scale(X: ArrayLike, scaling: str) -> Any:
+    """Fit the scaler named in `SCALINGS` to `X` and apply it. Not for data that will be split.
+
+    >>> scale([1, 2, 6], "min-max").ravel().tolist()
+    [0.0, 0.2, 1.0]
+    """
+    check_choice(scaling, "scaling", SCALINGS)
+    return SCALINGS[scaling]().fit_transform(X)
+
+
+def feature_means(X: Samples) -> Floats:
+    """Return each feature's mean. Measuring from the first sample keeps a constant one exact."""
+    return X[0] + (X - X[0]).mean(axis=0)

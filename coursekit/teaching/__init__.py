@@ -1,0 +1,1 @@
+"""Handing the lessons to students and teaching from them."""
