@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # lets editors complete the names that load on first use
     from coursekit import datasets, explore, plot
 
 _LAZY_LAYERS = ("datasets", "explore", "plot")
-_LAZY_NAMES: dict[str, str] = {}  # name: the layer that defines it
+_LAZY_NAMES: dict[str, str] = {}
 
 __all__ = [
     "SCALINGS",
