@@ -1,0 +1,84 @@
+"""Nearest neighbours, and the classifier that lets them vote (slide 1)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from coursekit.methods.distances import METRICS, distance_block, for_metric
+from coursekit.methods.estimator import Estimator
+from coursekit.methods.inputs import Floats, Labels, Samples, as_labels, check_choice, check_count
+from coursekit.methods.limits import progress, row_blocks
+
+
+def nearest_neighbors(
+    X: Samples, queries: Samples, k: int, metric: str = "euclidean"
+) -> tuple[Floats, Labels]:
+    """Return the distances to each query's `k` nearest samples of `X`, and their row numbers.
+
+    Both are (len(queries), k), nearest first. Among equally near samples the earlier row is first.
+    """
+    X, queries = for_metric(X, metric), for_metric(queries, metric)
+    distances, indices = np.empty((len(queries), k)), np.empty((len(queries), k), np.intp)
+    blocks = row_blocks(len(queries), len(X))
+    for rows in progress(blocks, "Neighbours", len(blocks)):
+        block = distance_block(queries[rows], X, metric)
+        indices[rows] = block.argsort(axis=1, kind="stable")[:, :k]
+        distances[rows] = np.take_along_axis(block, indices[rows], axis=1)
+    return distances, indices
+
+
+@dataclass(eq=False)
+class KNeighborsClassifier(Estimator):
+    """Give a sample the class most common among its nearest training samples.
+
+    A tied vote goes to the tied class with the nearest member, whatever the classes are called.
+
+    >>> KNeighborsClassifier(2).fit([1, 5], ["cat", "dog"]).predict([4.9]).tolist()
+    ['dog']
+    """
+
+    n_neighbors: int = 5
+    metric: str = "euclidean"
+
+    _kind = "classifier"
+
+    def _fit(self, X: Samples, y: Any) -> None:
+        check_count(self.n_neighbors, "n_neighbors", high=len(X))
+        check_choice(self.metric, "metric", METRICS)
+        if y is None:
+            raise ValueError("A classifier learns from each sample's class: call fit(X, y).")
+        self.classes_, self._codes = as_labels(y, len(X), "y")
+        self._samples = for_metric(X, self.metric).copy()
+
+    def kneighbors(self, X: ArrayLike) -> tuple[Floats, Labels]:
+        """Return the distances to each sample's neighbours, and their rows in the training set."""
+        queries = self._as_fitted(X)
+        return nearest_neighbors(self._samples, queries, self.n_neighbors, self.metric)
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Return each class's share of the votes, one column for each of `classes_`."""
+        return self._vote(X)[1] / self.n_neighbors
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Return the class that wins each sample's vote."""
+        ballots, votes = self._vote(X)
+        nearest_winner = np.take_along_axis(votes, ballots, axis=1).argmax(axis=1)
+        return self.classes_[ballots[np.arange(len(ballots)), nearest_winner]]
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """Return the share of the samples whose class is predicted correctly."""
+        predicted = self.predict(X)
+        classes, codes = as_labels(y, len(predicted), "y")
+        return float(np.mean(predicted == classes[codes]))
+
+    def _vote(self, X: ArrayLike) -> tuple[Labels, Labels]:
+        """Return the neighbours' classes, nearest first, and the count for each class."""
+        neighbors = self.kneighbors(X)[1]
+        ballots = self._codes[neighbors]
+        votes = np.zeros((len(ballots), len(self.classes_)), np.intp)
+        np.add.at(votes, (np.arange(len(ballots))[:, None], ballots), 1)
+        return ballots, votes
