@@ -7,6 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from coursekit.methods.distances import distance_shares, pairwise_distances
+from coursekit.methods.kmeans import KMeans, kmeans_plusplus, kmeans_repairs, kmeans_steps
+from coursekit.methods.neighbors import KNeighborsClassifier
+from coursekit.methods.pca import PCA
 from coursekit.methods.scaling import (
     SCALINGS,
     MeanNormalizer,
@@ -16,6 +19,8 @@ from coursekit.methods.scaling import (
     UnitVectorScaler,
     scale,
 )
+from coursekit.methods.splitting import split
+from coursekit.methods.validity import adjusted_rand_score, silhouette_samples, silhouette_score
 
 if TYPE_CHECKING:  # lets editors complete the names that load on first use
     from coursekit import datasets, explore, plot
@@ -24,18 +29,28 @@ _LAZY_LAYERS = ("datasets", "explore", "plot")
 _LAZY_NAMES: dict[str, str] = {}
 
 __all__ = [
+    "PCA",
     "SCALINGS",
+    "KMeans",
+    "KNeighborsClassifier",
     "MeanNormalizer",
     "MinMaxScaler",
     "RobustScaler",
     "StandardScaler",
     "UnitVectorScaler",
+    "adjusted_rand_score",
     "datasets",
     "distance_shares",
     "explore",
+    "kmeans_plusplus",
+    "kmeans_repairs",
+    "kmeans_steps",
     "pairwise_distances",
     "plot",
     "scale",
+    "silhouette_samples",
+    "silhouette_score",
+    "split",
 ]
 
 
