@@ -1,0 +1,1 @@
+"""Our methods timed beside their peers. Run `python -m benchmarks` from the checkout."""
