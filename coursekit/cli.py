@@ -1,0 +1,103 @@
+"""The `coursekit` command: it reads the arguments and calls the function that does the work."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NoReturn
+
+INSTRUCTOR_EXTRA = 'This command needs nbgrader. In the checkout, run: pip install ".[instructor]"'
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"coursekit: {message}. See `{self.prog} --help`.\n")
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Run a command, print what it returns, and turn a failure into one line and exit status 1."""
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        summary = resolve_name(arguments.pop("function"))(**arguments)
+    except (ValueError, OSError) as error:
+        sys.exit(f"coursekit: {' '.join(str(error).splitlines())}")
+    except ModuleNotFoundError as error:
+        advice = INSTRUCTOR_EXTRA if error.name == "nbgrader" else f"{error}. Install again."
+        sys.exit(f"coursekit: {advice}")
+    except KeyboardInterrupt:
+        sys.exit("coursekit: interrupted")
+    if summary:
+        print(summary)
+
+
+def parse(argv: Sequence[str]) -> dict[str, Any]:
+    """Return the name of the function to call, under "function", and its keyword arguments."""
+    if not argv or argv[0] != "lab":
+        return vars(_parser().parse_args(argv))
+    ours, jupyters = _split_lab_arguments(argv)
+    return vars(_parser().parse_args(ours)) | {"jupyter_options": jupyters}
+
+
+def _split_lab_arguments(argv: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Tell ours from Jupyter's: `--port 9999` names no folder, but `--no-browser mine` does."""
+    from jupyterlab.labapp import LabApp
+
+    ours, jupyters = [], []
+    words = iter(argv)
+    for word in words:
+        if not word.startswith("-") or word in ("--projector", "-h", "--help"):
+            ours.append(word)
+        elif "=" in word or word.lstrip("-") in LabApp.flags:
+            jupyters.append(word)
+        else:
+            jupyters += filter(None, [word, next(words, None)])
+    return ours, jupyters
+
+
+def _parser() -> Parser:
+    parser = Parser(prog="coursekit", description="A course on feature scaling and clustering.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    add = _command(commands, "lab", "teaching.lab:lab", "open your own copy of the lessons")
+    add("folder", **_path("DIR"), nargs="?", default="my-course", help="default: my-course")
+    add("--projector", action="store_true", help="large type and lines, for a lecture hall")
+    commands.choices["lab"].epilog = "Other options, such as --port=9999, go to JupyterLab."
+
+    _command(commands, "doctor", "teaching.doctor:doctor", "check that the installation works")
+
+    add = _command(commands, "live", "teaching.kits:write_kits", "write a live-coding kit")
+    add("lesson", metavar="N", help="a lesson's number, or all")
+    add("--out", **_path("DIR"), required=True)
+
+    add = _command(commands, "refresh", "teaching.refresh:refresh", "renew the lessons' outputs")
+    add("paths", **_path("NOTEBOOK"), nargs="*", help="default: every lesson")
+
+    homework = commands.add_parser("homework", help="release and grade homework")
+    _add_homework(homework.add_subparsers(required=True, metavar="COMMAND"))
+    return parser
+
+
+def _add_homework(commands: Any) -> None:
+    add = _command(commands, "grade", "grading.batch:grade", "write grades.csv and feedback")
+    add("assignment", help="such as hw1")
+    add("submissions", **_path("SUBMISSIONS"), help="a folder of notebooks, or Moodle's zip")
+    add("--out", **_path("DIR"), required=True)
+    add("--worksheet", **_path("CSV"), help="Moodle's grading worksheet")
+    add("--jobs", type=int, metavar="N", help="how many submissions to run at once")
+    add("--no-sandbox", dest="sandbox", action="store_false", help="run students' code unconfined")
+
+    add = _command(commands, "mark", "grading.marking:mark", "mark the written answers")
+    add("out", **_path("DIR"), help="the folder that `grade` wrote")
+
+
+def _command(commands: Any, name: str, function: str, purpose: str) -> Callable[..., Any]:
+    """Add a command, whose function loads only when called. Return its `add_argument`."""
+    parser = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+    parser.set_defaults(function=f"coursekit.{function}")
+    return parser.add_argument
+
+
+def _path(name: str) -> dict[str, Any]:
+    return {"type": lambda text: Path(text).expanduser(), "metavar": name}

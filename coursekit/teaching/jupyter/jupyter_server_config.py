@@ -1,0 +1,20 @@
+"""Jupyter's settings for the course. They outrank the user's files, and options outrank them."""
+
+import os
+from pathlib import Path
+
+from traitlets.config import Config
+
+c: Config = get_config()  # type: ignore[name-defined]  # noqa: F821
+
+c.ServerApp.ip = "127.0.0.1"
+c.ServerApp.allow_root = True
+c.ServerApp.root_dir = str(Path.cwd())
+c.ServerApp.kernel_spec_manager_class = "coursekit.teaching.lab.ThisEnvironment"
+c.LabApp.default_url = "/lab/tree/00_start_here.ipynb"
+c.LabApp.workspaces_dir = str(Path.cwd() / ".workspaces")  # the course's tabs are its own
+c.LabApp.extension_manager = "readonly"  # the default one asks the network
+
+look = "projector" if os.environ.get("COURSEKIT_PROJECTOR") == "1" else "notebook"
+c.LabApp.custom_css = True
+c.ServerApp.tornado_settings = {"static_custom_path": [str(Path(__file__).with_name(look))]}

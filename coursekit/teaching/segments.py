@@ -1,0 +1,123 @@
+"""A lesson's live-coding segments, read from its cell tags and checked."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from nbformat import NotebookNode
+
+from coursekit.methods.inputs import check_choice, check_count
+from coursekit.teaching.lessons import LIVE_COMMENT, read_notebook, tags
+
+TAGS = {
+    "markdown": ("live-segment", "by-hand"),
+    "code": (
+        "live-type",
+        "live-skip",
+        "by-hand",
+        "nbval-check-output",
+        "nbval-ignore-output",
+        "nbval-skip",
+        "raises-exception",
+    ),
+    "raw": (),
+}
+REQUIRED_KEYS = ("minutes", "prompt", "ask", "answer", "late")
+MISTAKE_KEYS = ("mistake", "recovery")
+MOST_TYPED_LINES = 10
+HEADING = re.compile(r"#+ +(.+)")
+
+
+@dataclass
+class Segment:
+    """Five to ten minutes at the keyboard: the lecturer's notes and the code cells."""
+
+    number: int
+    title: str
+    minutes: int
+    prompt: str
+    ask: str
+    answer: str
+    late: str
+    mistake: str = ""
+    recovery: str = ""
+    cells: list[NotebookNode] = field(default_factory=list)
+
+    @property
+    def typed(self) -> list[NotebookNode]:
+        return [cell for cell in self.cells if "live-type" in tags(cell)]
+
+    @property
+    def mistaken(self) -> NotebookNode:
+        """The typed cell that the mistake is a wrong version of: the one it most resembles."""
+        return max(
+            self.typed, key=lambda cell: SequenceMatcher(None, cell.source, self.mistake).ratio()
+        )
+
+    def label(self, cell: NotebookNode) -> str:
+        """Name a typed cell: 3 if it is the only one of segment 3, otherwise 3a, 3b and so on."""
+        letter = ascii_lowercase[self.typed.index(cell)] if len(self.typed) > 1 else ""
+        return f"{self.number}{letter}"
+
+
+@dataclass
+class Plan:
+    """A lesson without its prose."""
+
+    title: str
+    metadata: NotebookNode
+    setup: list[NotebookNode] = field(default_factory=list)  # the code before the first segment
+    segments: list[Segment] = field(default_factory=list)
+
+
+def read_plan(path: Path) -> Plan:
+    """Read a lesson's segments, refusing any tag, note or length that breaks the convention."""
+    notebook = read_notebook(path)
+    heading = HEADING.match(notebook.cells[0].source)
+    plan = Plan(heading[1] if heading else path.stem, notebook.metadata)
+    for position, cell in enumerate(notebook.cells, start=1):
+        try:
+            _add_cell(plan, cell)
+        except ValueError as error:
+            raise ValueError(f"{path.name}, cell {position}: {error}") from None
+    for segment in plan.segments:
+        lines = [line for cell in segment.typed for line in cell.source.split("\n") if line.strip()]
+        name = f"{path.name}, segment {segment.title!r}: the number of lines tagged live-type"
+        check_count(len(lines), name, 1, MOST_TYPED_LINES)
+    return plan
+
+
+def _add_cell(plan: Plan, cell: NotebookNode) -> None:
+    for tag in tags(cell):
+        check_choice(tag, f"A {cell.cell_type} cell's tag", TAGS[cell.cell_type])
+    if "live-type" in tags(cell) and ("live-skip" in tags(cell) or not plan.segments):
+        raise ValueError("A live-type cell must be inside a segment and not tagged live-skip.")
+    if "live-segment" in tags(cell):
+        heading = HEADING.match(cell.source)
+        if not heading:
+            raise ValueError("A live-segment cell must start with a heading.")
+        plan.segments.append(Segment(len(plan.segments) + 1, heading[1], **_notes(cell.source)))
+    elif LIVE_COMMENT.search(cell.source):
+        raise ValueError("It has a live comment, so tag it live-segment.")
+    elif cell.cell_type == "code" and "live-skip" not in tags(cell):
+        (plan.segments[-1].cells if plan.segments else plan.setup).append(cell)
+
+
+def _notes(source: str) -> dict[str, Any]:
+    comment = LIVE_COMMENT.search(source)
+    if not comment or source[comment.end() :].strip():
+        raise ValueError("A live-segment cell must end with one <!-- live … --> comment.")
+    notes = tomllib.loads(comment[1])
+    for key, value in notes.items():
+        check_choice(key, "A key of the live comment", REQUIRED_KEYS + MISTAKE_KEYS)
+        if key != "minutes" and not (isinstance(value, str) and value.strip()):
+            raise ValueError(f"{key} must be a text in quotes, not {value!r}.")
+    needed = REQUIRED_KEYS + (MISTAKE_KEYS if notes.keys() & MISTAKE_KEYS else ())
+    if missing := [key for key in needed if key not in notes]:
+        raise ValueError(f"The live comment lacks {', '.join(missing)}.")
+    check_count(notes["minutes"], "minutes", 5, 10)
+    return notes
