@@ -1,0 +1,91 @@
+"""Clustering from the top down: all samples start together, and clusters split (slide 14)."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coursekit.methods.distances import METRICS, for_metric
+from coursekit.methods.estimator import Clusterer
+from coursekit.methods.hierarchy import Hierarchy, Rows
+from coursekit.methods.inputs import Floats, Samples, as_samples, check_choice, check_count
+from coursekit.methods.limits import progress
+from coursekit.methods.linkages import distance_table
+
+
+class Split(NamedTuple):
+    """One step down: the rows that stay, those that leave in the order they do, and how wide the
+    cluster was, which is the greatest distance within it."""
+
+    rest: Rows
+    splinter: Rows
+    height: float
+
+
+@dataclass(eq=False)
+class DivisiveClustering(Clusterer):
+    """Split the widest cluster until every sample is alone, then cut the tree into `n_clusters`.
+
+    This is Kaufman and Rousseeuw's DIANA. Every tie goes to the earliest row.
+
+    >>> model = DivisiveClustering(2).fit([2, 3, 5, 20, 24])
+    >>> model.labels_.tolist(), model.hierarchy_.heights.tolist()
+    ([0, 0, 0, 1, 1], [1.0, 3.0, 4.0, 22.0])
+    """
+
+    n_clusters: int = 2
+    metric: str = "euclidean"
+
+    def _fit(self, X: Samples, y: Any) -> None:
+        check_count(self.n_clusters, "n_clusters", high=len(X))
+        splits = progress(divisive_steps(X, self.metric), "Splits", len(X) - 1)
+        links = [(height, rest[0], splinter[0]) for rest, splinter, height in splits]
+        self.hierarchy_ = Hierarchy.from_links(reversed(links))
+        self.labels_ = self.hierarchy_.cut(self.n_clusters)
+
+
+def divisive_steps(X: ArrayLike, metric: str = "euclidean") -> Iterator[Split]:
+    """Yield the splits one by one, the widest cluster first.
+
+    >>> next(divisive_steps([2, 3, 5, 20, 24])).splinter.tolist()
+    [4, 3]
+    """
+    check_choice(metric, "metric", METRICS)
+    samples = for_metric(as_samples(X), metric)
+    waiting: list[tuple[float, int, Split]] = []
+    new = [np.arange(len(samples))]
+    for _ in range(len(samples) - 1):
+        for rows in new:
+            if len(rows) > 1:
+                split = _split(samples, rows, metric)
+                heapq.heappush(waiting, (-split.height, rows[0], split))
+        *_, split = heapq.heappop(waiting)
+        new = [split.rest.copy(), np.sort(split.splinter)]
+        yield split
+
+
+def _split(X: Samples, rows: Rows, metric: str) -> Split:
+    distances = distance_table(X[rows], metric)
+    leavers = _splinter_group(distances)
+    return Split(np.delete(rows, leavers), rows[leavers], distances.max().item())
+
+
+def _splinter_group(distances: Floats) -> list[int]:
+    """Return the samples that leave a cluster, given the distances within it."""
+    to_rest, to_splinter = distances.sum(axis=1), np.zeros(len(distances))
+    splinter = [int(to_rest.argmax())]  # 1. the sample farthest from the others leaves
+    for n_others in range(len(distances) - 2, 0, -1):
+        to_rest -= distances[splinter[-1]]
+        to_splinter += distances[splinter[-1]]
+        to_rest[splinter[-1]] = -np.inf
+        urge = to_rest * len(splinter) - to_splinter * n_others  # 2. compare the mean distances
+        keenest = int(urge.argmax())
+        if urge[keenest] <= 0:  # 4. stop when all are nearer the rest than the splinter group
+            break
+        splinter.append(keenest)  # 3. the sample that gains most follows
+    return splinter
