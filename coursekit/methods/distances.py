@@ -15,9 +15,10 @@ from coursekit.methods.inputs import (
     check_choice,
     column_names,
 )
-from coursekit.methods.limits import check_table_fits, progress, row_blocks
+from coursekit.methods.limits import check_table_fits, progress, row_blocks, tiles
 
 METRICS = ("euclidean", "manhattan", "chebyshev", "cosine")
+CANCELLED = 1e-4  # a squared distance below this share of |x|² has lost too many of its digits
 
 
 def pairwise_distances(
@@ -30,12 +31,18 @@ def pairwise_distances(
     """
     check_choice(metric, "metric", METRICS)
     A = for_metric(as_samples(X), metric)
-    B = A if Y is None else for_metric(_as_partner(Y, X, A.shape[1]), metric, "Y")
+    B = A if Y is None else for_metric(as_partner(Y, X, A.shape[1]), metric, "Y")
     check_table_fits(len(A), len(B), "Take a random sample of the rows, or a few rows at a time.")
-    distances = np.empty((len(A), len(B)))
-    blocks = row_blocks(len(A), len(B))
-    for rows in progress(blocks, "Blocks of distances", len(blocks)):
-        distances[rows] = distance_block(A[rows], B, metric)
+    table, distances = DistanceTable(A, B, metric), np.empty((len(A), len(B)))
+    blocks = tiles(len(A), len(B))
+    for rows, columns in progress(blocks, "Blocks of distances", len(blocks)):
+        if Y is not None or rows.start < columns.start:
+            distances[rows, columns] = table[rows, columns]
+        elif rows == columns:  # however the rounding falls, a to b is exactly b to a
+            block = table[rows, columns]
+            distances[rows, columns] = np.minimum(block, block.T)
+        else:
+            distances[rows, columns] = distances[columns, rows].T
     return distances
 
 
@@ -60,35 +67,98 @@ def distance_shares(X: ArrayLike, metric: str = "euclidean") -> Floats:
     return parts / parts.sum()
 
 
+class DistanceTable:
+    """The distances from `X` to `Y`, worked out a block at a time: `table[rows, columns]`.
+
+    The samples come through `for_metric`. The metric "squared" is the Euclidean one, squared.
+    """
+
+    def __init__(self, X: Samples, Y: Samples, metric: str) -> None:
+        self.X, self.Y, self.metric = X, Y, metric
+        self._combine = {"manhattan": np.add, "chebyshev": np.maximum}.get(metric)
+        self._by_product = not self._combine and X.shape[1] > 2 and X.size * len(Y) > 2**12
+        if self._by_product:
+            origin = typical_point(X if len(X) > len(Y) else Y)
+            self._left, self._right = left_factor(X - origin), right_factor(Y, origin)
+        else:
+            self._right = np.ascontiguousarray(Y.T)
+
+    def __getitem__(self, block: tuple[slice, slice]) -> Floats:
+        total = self._from_product(*block) if self._by_product else self._from_differences(*block)
+        if self.metric == "euclidean":
+            np.sqrt(total, out=total)
+        elif self.metric == "cosine":  # for unit vectors, |x − y|² = 2 − 2 cos
+            total /= 2
+        return total
+
+    def _from_differences(self, rows: slice, columns: slice) -> Floats:
+        size, combine = (np.abs, self._combine) if self._combine else (np.square, np.add)
+        X, Y = self.X[rows].T[:, :, None], self._right[:, columns]
+        if X.size * Y.shape[1] <= 2**12:  # small enough to take all features at once
+            return combine.reduce(size(X - Y[:, None]))
+        total, gaps = X[0] - Y[0], None
+        size(total, out=total)
+        for x, y in zip(X[1:], Y[1:], strict=True):
+            gaps = np.subtract(x, y, out=gaps)
+            combine(total, size(gaps, out=gaps), out=total)
+        return total
+
+    def _from_product(self, rows: slice, columns: slice) -> Floats:
+        """Use |x − y|² = −2 x·y + |x|² + |y|², and differences where those terms nearly cancel."""
+        left, X, Y = self._left[rows], self.X[rows], self.Y[columns]
+        squares = left @ self._right[:, columns]
+        doubtful = np.flatnonzero(squares < CANCELLED * left[:, -2:-1])
+        for some in row_blocks(len(doubtful), X.shape[1]):
+            i, j = np.divmod(doubtful[some], len(Y))
+            squares[i, j] = squared_lengths(X.take(i, axis=0) - Y.take(j, axis=0))
+        return squares
+
+
 def for_metric(X: Samples, metric: str, name: str = "X") -> Samples:
-    """Return the samples as `distance_block` needs them: of length 1 for the cosine."""
+    """Return the samples as `DistanceTable` needs them: of length 1 for the cosine."""
     return unit_vectors(X, "l2", name) if metric == "cosine" else X
 
 
 def distance_block(X: Samples, Y: Samples, metric: str) -> Floats:
     """Return the (len(X), len(Y)) distances between samples that came through `for_metric`."""
-    if metric == "euclidean":
-        return np.sqrt(squared_distances(X, Y))
-    if metric == "cosine":  # for unit vectors, |x − y|² = 2 − 2 cos
-        return squared_distances(X, Y) / 2
-    combine = np.add if metric == "manhattan" else np.maximum
-    total = np.zeros((len(X), len(Y)))
-    for x, y in zip(X.T, Y.T, strict=True):
-        combine(total, np.abs(x[:, None] - y), out=total)
-    return total
+    return DistanceTable(X, Y, metric)[:, :]
 
 
 def squared_distances(X: Samples, Y: Samples) -> Floats:
-    """Return the (len(X), len(Y)) squared Euclidean distances."""
-    total = np.zeros((len(X), len(Y)))
-    for x, y in zip(X.T, Y.T, strict=True):
-        total += (x[:, None] - y) ** 2
-    return total
+    """Return the (len(X), len(Y)) squared Euclidean distances. Quickest with the longer as `Y`."""
+    return DistanceTable(X, Y, "squared")[:, :]
+
+
+def left_factor(X: Floats) -> Floats:
+    """Return the rows (−2x, |x|², 1). Times a `right_factor`, they give squared distances."""
+    factor = np.empty((len(X), X.shape[1] + 2), X.dtype)
+    factor[:, :-2], factor[:, -2], factor[:, -1] = -2 * X, squared_lengths(X), 1
+    return factor
+
+
+def right_factor(Y: Samples, origin: Floats) -> Floats:
+    """Return the columns (y, 1, |y|²), with each y measured from `origin`."""
+    factor = np.empty((Y.shape[1] + 2, len(Y)))
+    for rows in row_blocks(*Y.shape):
+        shifted = np.subtract(Y[rows].T, origin[:, None], out=factor[:-2, rows])
+        factor[-2, rows], factor[-1, rows] = 1, squared_lengths(shifted.T)
+    return factor
+
+
+def typical_point(X: Samples) -> Floats:
+    """Return each feature's median among a few samples: amid the data, despite any outlier."""
+    few = np.sort(X[:: len(X) // 16 + 1], axis=0)
+    return few[len(few) // 2]
+
+
+def squared_lengths(X: Floats) -> Floats:
+    """Return the sum of the squares in each row."""
+    return np.einsum("ij,ij->i", X, X)
 
 
 def lengths(X: Samples) -> Floats:
     """Return each row's Euclidean length, even where its squares are too small for float64."""
-    result = np.sqrt(np.einsum("ij,ij->i", X, X))
+    result = np.sqrt(squared_lengths(X))
     if (tiny := result < SMALLEST).any():
         result[tiny] = np.hypot.reduce(X[tiny], axis=1, initial=0)
     return result
@@ -105,14 +175,14 @@ def unit_vectors(X: Samples, norm: str, name: str = "X") -> Samples:
     return X / length[:, None]
 
 
-def _as_partner(Y: Any, X: ArrayLike, n_features: int) -> Samples:
+def as_partner(Y: Any, X: ArrayLike, n_features: int, name: str = "Y") -> Samples:
     """Return the samples `Y` with the features of `X`, matched by name if both have names."""
     wanted, given = column_names(X), column_names(Y)
     if wanted and given and wanted != given:
-        if odd := [name for name in wanted + given if name not in wanted or name not in given]:
-            raise ValueError(f"Only one of X and Y has the column {odd[0]!r}.")
+        if odd := [c for c in wanted + given if c not in wanted or c not in given]:
+            raise ValueError(f"Only one of X and {name} has the column {odd[0]!r}.")
         Y = Y[wanted]
-    samples = as_samples(Y, "Y")
+    samples = as_samples(Y, name)
     if samples.shape[1] != n_features:
-        raise ValueError(f"X has {n_features} feature(s), but Y has {samples.shape[1]}.")
+        raise ValueError(f"X has {n_features} feature(s), but {name} has {samples.shape[1]}.")
     return samples

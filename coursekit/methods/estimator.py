@@ -14,6 +14,15 @@ if TYPE_CHECKING:
     Seed: TypeAlias = int | np.random.Generator | None  # what `random_state` takes
 
 
+class Record:
+    """The base of a frozen dataclass, such as an algorithm's step, whose arrays are frozen too."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.setflags(write=False)
+
+
 @dataclass(eq=False)
 class Estimator:
     """A method whose dataclass fields are its parameters. What `fit` learns ends in `_`."""

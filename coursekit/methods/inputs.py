@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import warnings
 from collections.abc import Collection
@@ -99,6 +100,26 @@ def check_count(value: object, name: str, low: int = 1, high: int | None = None)
         return count
     allowed = f"of at least {low}" if high is None else f"from {low} to {high}"
     raise ValueError(f"{name} must be a whole number {allowed}, not {value!r}.")
+
+
+def check_number(value: object, name: str, low: float = -math.inf) -> float:
+    """Return `value` if it is a finite number of at least `low`."""
+    real = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if real and math.isfinite(number := float(value)) and number >= low:  # type: ignore[arg-type]
+        return number
+    allowed = f" of at least {low:g}" if low > -math.inf else ""
+    raise ValueError(f"{name} must be a number{allowed}, not {value!r}.")
+
+
+def check_distinct(X: Samples, n_clusters: int) -> None:
+    """Refuse to make more clusters than there are different samples."""
+    if len(set(map(tuple, X[: 2 * n_clusters].tolist()))) >= n_clusters:  # the usual case
+        return
+    if (n_distinct := len(np.unique(X, axis=0))) < n_clusters:
+        raise ValueError(
+            f"X has only {n_distinct} distinct point(s), too few for {n_clusters} clusters. "
+            f"Ask for at most {n_distinct}."
+        )
 
 
 def check_choice(value: object, name: str, choices: Collection[str]) -> None:

@@ -1,5 +1,7 @@
 """Working within memory and patience: blocks, a size limit and a progress line."""
 
+import itertools
+import math
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -16,6 +18,13 @@ def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
     """Cut the rows of a table into blocks that are quick to work on."""
     step = max(1, BLOCK_CELLS // n_columns)
     return [slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step)]
+
+
+def tiles(n_rows: int, n_columns: int) -> list[tuple[slice, slice]]:
+    """Cut a table into blocks, row by row. They are square unless the table is narrow."""
+    side = math.isqrt(BLOCK_CELLS)
+    strips = row_blocks(n_rows, min(side, n_columns))
+    return list(itertools.product(strips, row_blocks(n_columns, min(side, n_rows))))
 
 
 def check_table_fits(n_rows: int, n_columns: int, instead: str) -> None:
