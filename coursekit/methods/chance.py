@@ -10,27 +10,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coursekit.methods.estimator import Record
 from coursekit.methods.inputs import Floats, Labels, Samples, check_count
 from coursekit.methods.kmeans import KMeans
 from coursekit.methods.limits import progress
 from coursekit.methods.neighbors import nearest_neighbors
-from coursekit.methods.nulls import as_varied_samples, null_sample, own_generator, uniform_box
+from coursekit.methods.nulls import as_varied_samples, null_sample, own_generator
 
 if TYPE_CHECKING:
     from coursekit.methods.estimator import Seed
     from coursekit.methods.nulls import Null
 
 MAX_PROBES = 500  # enough to hold the Hopkins statistic of noise within a few hundredths of 0.5
-
-
-@dataclass(frozen=True, eq=False)
-class Record:
-    """A result that cannot be changed, and neither can its arrays."""
-
-    def __post_init__(self) -> None:
-        for value in vars(self).values():
-            if isinstance(value, np.ndarray):
-                value.flags.writeable = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +50,7 @@ def hopkins(X: ArrayLike, random_state: Seed = None) -> float:
     """Return how clumped the samples are: about 0.5 if spread at random, near 1 if clumped.
 
     Probes are dropped evenly into the data's box. In clumped data they land far from any sample,
-    while the samples lie close to each other. One lump is clumped too: this counts no groups.
+    while the samples lie close to each other. Beware: a single lump is clumped too.
 
     >>> hopkins([0, 1, 2, 1000, 1001, 1002], random_state=0) > 0.95
     True
@@ -67,8 +58,8 @@ def hopkins(X: ArrayLike, random_state: Seed = None) -> float:
     samples = as_varied_samples(X)
     samples = samples[:, np.ptp(samples, axis=0) > 0]  # a constant feature adds no dimension
     rng = own_generator(random_state)
-    probes = uniform_box(samples, rng)[:MAX_PROBES]
-    chosen = rng.choice(samples, len(probes), replace=False)
+    chosen = rng.choice(samples, min(len(samples), MAX_PROBES), replace=False)
+    probes = rng.uniform(samples.min(axis=0), samples.max(axis=0), chosen.shape)
     from_probes = nearest_neighbors(samples, probes, 1, "euclidean")[0][:, 0]
     from_samples = nearest_neighbors(samples, chosen, 2, "euclidean")[0][:, 1]  # not to itself
     distances = np.array([from_probes, from_samples])
@@ -127,12 +118,8 @@ def gap_statistic(
     ks = np.arange(1, check_count(largest, "max_clusters", 2, most) + 1)
     rng = own_generator(random_state)
     tables = _simulations(samples, null, check_count(n_simulations, "n_simulations", 2), rng)
-
-    def log_inertia(table: Samples) -> Floats:
-        return np.log([KMeans(k, random_state=rng).fit(table).inertia_ for k in ks])
-
-    observed = log_inertia(samples)
-    simulated = np.array([log_inertia(table) for table in tables])
+    observed = np.array([_log_inertia(samples, k, rng) for k in progress(ks, "k-means", len(ks))])
+    simulated = np.array([[_log_inertia(table, k, rng) for k in ks] for table in tables])
     expected = simulated.mean(axis=0)
     gaps, errors = expected - observed, simulated.std(axis=0) * np.sqrt(1 + 1 / n_simulations)
     return GapStatistic(one_standard_error_rule(gaps, errors), ks, gaps, errors, observed, expected)
@@ -154,6 +141,15 @@ def _simulations(X: Samples, null: Null, count: int, random_state: Seed) -> Iter
     rng = np.random.default_rng(random_state)
     for _ in progress(range(count), "Simulations", count):
         yield null_sample(X, null, rng)
+
+
+def _log_inertia(table: Samples, k: int, rng: np.random.Generator) -> float:
+    if not (inertia := KMeans(k, random_state=rng).fit(table).inertia_):
+        raise ValueError(
+            f"A simulated table has only {k} distinct point(s). "
+            "Lower max_clusters, or choose another null."
+        )
+    return np.log(inertia)
 
 
 def _as_score(value: object, table: str) -> float:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coursekit.methods.chance import Record
+from coursekit.methods.estimator import Record
 from coursekit.methods.inputs import Floats, Labels, as_samples, check_count, column_names
 from coursekit.methods.limits import progress
 from coursekit.methods.validity import adjusted_rand_score

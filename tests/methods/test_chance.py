@@ -140,6 +140,7 @@ def test_long_work_shows_progress(monkeypatch, capsys):
         (lambda: null_test(THREE, widest_gap, n_simulations=0), "n_simulations must be"),
         (lambda: gap_statistic([1, 1, 1, 5, 5]), "2 distinct samples"),
         (lambda: gap_statistic([1, 2, 3, 4], 4), "max_clusters must be a whole number from 2 to 3"),
+        (lambda: gap_statistic(THREE, null=lambda X, rng: X > 99), "only 1 distinct point"),
         (lambda: gap_statistic(THREE, n_simulations=1), "n_simulations must be"),
     ],
 )
