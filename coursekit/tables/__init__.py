@@ -1,0 +1,1 @@
+"""The user's own tables: reading them as they were saved, and writing them back."""
