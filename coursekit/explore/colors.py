@@ -1,0 +1,37 @@
+"""Keeping each cluster's colour while a slider moves."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coursekit.methods.inputs import Labels
+
+
+class ColorKeeper:
+    """Called with each new clustering of the same samples, it returns a colour number a cluster.
+
+    A cluster takes the colour that most of its samples just had. A new one takes a free colour.
+
+    >>> keep = ColorKeeper()
+    >>> keep([0, 0, 0, 1, 1]).tolist()
+    [0, 1]
+    >>> keep([1, 2, 2, 0, 0]).tolist()
+    [1, 2, 0]
+    """
+
+    def __init__(self) -> None:
+        self._worn: Labels = np.zeros(0, dtype=np.intp)  # each sample's colour in the last frame
+
+    def __call__(self, labels: ArrayLike) -> Labels:
+        clusters = np.asarray(labels)
+        colors = np.full(clusters.max() + 1, -1)
+        if len(self._worn) == len(clusters):
+            shared = np.zeros((len(colors), self._worn.max() + 1))
+            np.add.at(shared, (clusters, self._worn), 1)
+            while shared.any():
+                cluster, color = np.unravel_index(shared.argmax(), shared.shape)
+                colors[cluster] = color
+                shared[cluster], shared[:, color] = 0, 0
+        free = sorted(set(range(len(colors))) - set(colors.tolist()))
+        colors[colors < 0] = free[: np.count_nonzero(colors < 0)]
+        self._worn = colors[clusters]
+        return colors

@@ -1,0 +1,78 @@
+"""The controls that explorers share. Any other ipywidgets control with a `value` works too."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import ipywidgets as widgets
+
+from coursekit.methods.scaling import SCALINGS
+
+
+def slider(values: Iterable[Any], start: Any = None, label: str = "") -> Any:
+    """Return a slider over numbers or names, such as `range(1, 9)` or `["raw", "standard"]`."""
+    if isinstance(values, range):
+        first = values[0] if start is None else start
+        return widgets.IntSlider(first, values[0], values[-1], values.step, description=label)
+    options = [(f"{v:g}" if isinstance(v, float) else str(v), v) for v in values]
+    first = options[0][1] if start is None else start
+    return widgets.SelectionSlider(options=options, value=first, description=label)
+
+
+def scaling_slider(start: str = "raw") -> Any:
+    """Return a slider over the names in `SCALINGS`."""
+    return slider(SCALINGS, start)
+
+
+def menu(options: Iterable[Any], start: Any = None, label: str = "") -> Any:
+    """Return a drop-down menu, for choices that are many or have long names."""
+    choices = list(options)
+    first = choices[0] if start is None else start
+    return widgets.Dropdown(options=choices, value=first, description=label)
+
+
+class Stepper(widgets.IntSlider):
+    """A slider over steps 0 to `last`, with buttons to go back, go forward and play.
+
+    `last` may be a function, which is given the values of the explorer's other controls by name.
+    """
+
+    def __init__(self, last: int | Callable[..., int], label: str = "") -> None:
+        super().__init__(max=0 if callable(last) else last, description=label)
+        self.last = last
+        self.back, self.forward = self._button("back", -1), self._button("next", +1)
+        self.play = widgets.Play(interval=900, show_repeat=False, layout={"width": "auto"})
+        widgets.link((self, "max"), (self.play, "max"))
+        widgets.link((self, "value"), (self.play, "value"))
+
+    def follow(self, others: dict[str, Any]) -> None:
+        """Find the last step anew for the other controls' values."""
+        if callable(self.last):
+            self.max = self.last(**others)
+
+    def _button(self, text: str, by: int) -> Any:
+        button = widgets.Button(description=text, layout={"width": "4.5em"})
+        button.on_click(lambda _: setattr(self, "value", self.value + by))
+        return button
+
+
+def control_bar(controls: dict[str, Any]) -> Any:
+    """Lay the controls out in a row that wraps. One with no label is labelled by its name."""
+    row = []
+    for name, control in controls.items():
+        control.description = control.description or name.replace("_", " ")
+        control.style.description_width = "initial"
+        control.layout.width = control.layout.width or f"{20 + len(control.description) / 2}em"
+        control.layout.margin = "2px 1.5em 2px 2px"
+        row.append(control)
+        if isinstance(control, Stepper):
+            row.append(widgets.HBox([control.back, control.forward, control.play]))
+    return widgets.HBox(row, layout={"flex_flow": "row wrap"})
+
+
+def close_widget(widget: Any, keep: Iterable[Any] = ()) -> None:
+    """Close a widget and its parts, which ipywidgets would otherwise hold for ever."""
+    if widget is not None and widget not in keep:
+        for part in (*getattr(widget, "children", ()), getattr(widget, "style", None)):
+            close_widget(part, keep)
+        close_widget(getattr(widget, "layout", None))
+        widget.close()

@@ -1,0 +1,93 @@
+"""k-means under the k and scaling sliders."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from coursekit import plot
+from coursekit.explore.colors import ColorKeeper
+from coursekit.explore.controls import scaling_slider, slider
+from coursekit.explore.explorer import Explorer
+from coursekit.methods.distances import distance_shares
+from coursekit.methods.inputs import Floats, Samples, as_labels, as_samples, check_choice
+from coursekit.methods.kmeans import KMeans
+from coursekit.methods.pca import PCA
+from coursekit.methods.scaling import scale
+from coursekit.methods.validity import adjusted_rand_score
+from coursekit.plot.scatter import feature_names
+
+MOST_CLUSTERS = 10  # as many as there are colours
+MOST_BARS = 13
+
+
+def kmeans(
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    *,
+    features: Sequence[str] | None = None,
+    k: int = 3,
+    scaling: str = "raw",
+) -> Explorer:
+    """Cluster all features of `X`, with sliders for k and the scaling.
+
+    The samples stay put, drawn on two named `features` or else on two principal components.
+    Known classes `y` are used only to score the clusters.
+    """
+    samples, names = as_samples(X), feature_names(X)
+    known = None if y is None else as_labels(y, len(samples), "y")[1]
+    view = _fixed_view(pd.DataFrame(samples, columns=names), features)
+    widest = np.argsort(-distance_shares(samples), kind="stable")
+    names = [_shorten(names[feature]) for feature in widest]
+    if len(names) > MOST_BARS:
+        names[MOST_BARS - 1 :] = [f"the other {len(names) - MOST_BARS + 1}"]
+    keep_colors = ColorKeeper()
+
+    @cache
+    def scaled(scaling: str) -> tuple[Samples, Floats]:
+        Z = scale(samples, scaling)
+        return Z, np.add.reduceat(distance_shares(Z)[widest], range(len(names)))
+
+    def draw(ax: Sequence[Axes], k: int, scaling: str) -> str:
+        Z, shares = scaled(scaling)
+        model = KMeans(k, random_state=0).fit(Z)
+        labels, sizes = model.labels_, np.bincount(model.labels_)
+        centers = np.column_stack([np.bincount(labels, x) / sizes for x in view.to_numpy().T])
+        plot.clusters(view, labels, centers, colors=keep_colors(labels), equal=False, ax=ax[0])
+        plot.shares(shares, names, "share of squared distance", ax=ax[1])
+        caption = f"k = {k}, {scaling}: inertia {model.inertia_:,.{_decimals(model.inertia_)}f}"
+        if known is not None:
+            caption += f", agreement with the classes {adjusted_rand_score(known, labels):.2f}"
+        return f"{caption}."
+
+    most = min(max(k, MOST_CLUSTERS), len(np.unique(samples, axis=0)))
+    return Explorer(
+        draw,
+        alt="Samples coloured by k-means cluster, beside each feature's share of the distance.",
+        panels=(2, 1),
+        k=slider(range(1, most + 1), k),
+        scaling=scaling_slider(scaling),
+    )
+
+
+def _fixed_view(X: pd.DataFrame, features: Sequence[str] | None) -> pd.DataFrame:
+    if features is not None:
+        for name in features:
+            check_choice(name, "Each of features", list(X.columns))
+        return X[list(features)]
+    if X.shape[1] <= 2:
+        return X
+    flat = PCA(2).fit_transform(scale(X, "standard"))
+    return flat.set_axis(["component 1 of the standardised data", "component 2"], axis=1)
+
+
+def _shorten(name: str) -> str:
+    return name if len(name) <= 20 else f"{name[:19]}…"
+
+
+def _decimals(value: float) -> int:
+    """Return how many decimals show at least three digits of `value`."""
+    return max(0, 2 - int(np.floor(np.log10(value)))) if value else 0

@@ -1,0 +1,71 @@
+"""Making figures, and showing them with a text for those who cannot see them."""
+
+import base64
+import html
+import io
+from typing import Any
+
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from coursekit.plot.style import projecting
+
+
+def figure_size(columns: int = 1, rows: int = 1) -> tuple[float, float]:
+    """Return a size in inches that fits a 1280 × 720 screen, controls included, up to two rows."""
+    return (6.4 if columns == 1 else 8.8, max(3.8, 2.2 * rows))
+
+
+def panels(columns: int = 1, rows: int = 1, **options: Any) -> Any:
+    """Start a figure and return its axes: one, or a flat list. Options go to `plt.subplots`."""
+    import matplotlib.pyplot as plt  # explorers do without pyplot, so it loads only here
+
+    figure, _ = plt.subplots(rows, columns, **{"figsize": figure_size(columns, rows), **options})
+    return figure.axes if columns * rows > 1 else figure.axes[0]
+
+
+def axes(ax: Axes | None) -> Axes:
+    """Return `ax`, or the axes of a new figure."""
+    return panels() if ax is None else ax
+
+
+def show(alt: str) -> None:
+    """Show the current figure, with `alt` describing it to a reader who cannot see it."""
+    import matplotlib.pyplot as plt
+
+    figure = plt.gcf()
+    plt.close(figure)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    data, metadata = picture_output(to_png(canvas), alt)
+    display(data, metadata=metadata, raw=True)
+
+
+def to_png(canvas: FigureCanvasAgg) -> bytes:
+    """Return what is drawn on a canvas as a PNG, lightly compressed because that is quickest."""
+    file = io.BytesIO()
+    image = Image.frombytes("RGB", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX")
+    image.save(file, "png", compress_level=1)
+    return file.getvalue()
+
+
+def picture_output(
+    png: bytes, alt: str, caption: str = ""
+) -> tuple[dict[str, str], dict[str, Any]]:
+    """Return the data and metadata of a notebook output that shows a picture.
+
+    JupyterLab drops a plain PNG's alt text, so the picture goes out as HTML too.
+    """
+    width, height = Image.open(io.BytesIO(png)).size
+    encoded = base64.b64encode(png).decode("ascii")
+    fit = f"width:{52 * width / height:.0f}vh;" if projecting() else ""
+    page = (
+        f'<img src="data:image/png;base64,{encoded}" alt="{html.escape(alt)}" width="{width}" '
+        f'height="{height}" decoding="sync" style="{fit}max-width:100%;height:auto;margin:0">'
+    )
+    if caption:  # under the picture, which then stays put however the lines wrap
+        page += f'<div class="mathjax_ignore" style="font-size:120%">{html.escape(caption)}</div>'
+    data = {"text/html": page, "image/png": encoded, "text/plain": alt}
+    return data, {"image/png": {"alt": alt}}
