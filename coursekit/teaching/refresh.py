@@ -1,0 +1,53 @@
+"""Running lessons and storing their outputs, so that they read well without a kernel."""
+
+import base64
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+from PIL import Image
+
+from coursekit.files import course_folder
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(paths: Sequence[Path]) -> None:
+    """Run each notebook, or every lesson, and store its outputs. One that fails is unchanged."""
+    for path in paths or sorted(course_folder("notebooks").glob("*.ipynb")):
+        print(f"Running {path.name}", flush=True)
+        notebook = nbformat.read(path, as_version=4)
+        client = NotebookClient(
+            notebook, coalesce_streams=True, store_widget_state=False, record_timing=False
+        )
+        try:
+            client.execute(cwd=path.parent)
+        except CellExecutionError as error:
+            raise ValueError(f"{path.name} failed with {error.ename}: {error.evalue}") from None
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.outputs = [_shrink(output) for output in cell.outputs if _lasts(output)]
+        notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+        path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+
+
+def _lasts(output: NotebookNode) -> bool:
+    """Tell whether an output means anything without its kernel, unlike controls and progress."""
+    is_progress = output.get("name") == "stderr" and output.text.startswith("\r")
+    return WIDGET not in output.get("data", {}) and not is_progress
+
+
+def _shrink(output: NotebookNode) -> NotebookNode:
+    """Store a picture in 256 colours, at about a third of its size."""
+    if old := output.get("data", {}).get("image/png"):
+        file = io.BytesIO()
+        image = Image.open(io.BytesIO(base64.b64decode(old))).convert("RGB")
+        image.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
+        new = base64.b64encode(file.getvalue()).decode("ascii")
+        for kind in output.data.keys() & {"image/png", "text/html"}:
+            output.data[kind] = output.data[kind].replace(old, new)
+    return output
