@@ -1,0 +1,93 @@
+"""Where EM starts, and the floor that keeps a component from shrinking to a point."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coursekit.methods.distances import squared_distances
+from coursekit.methods.gaussians import Centred, Mixture, maximisation
+from coursekit.methods.inputs import Floats, Labels, Samples, as_samples
+from coursekit.methods.kmeans import KMeans
+from coursekit.methods.scaling import scale
+
+if TYPE_CHECKING:
+    from coursekit.methods.estimator import Seed
+
+
+def kmeans_starts(
+    data: Centred, k: int, kind: str, reg_covar: float, n_init: int, random_state: Seed
+) -> tuple[list[Mixture], Floats]:
+    """Return a mixture for each distinct k-means clustering, and the floor for the variances.
+
+    The first two are the best we can find on the raw and on the standardised samples, since
+    either can mislead. Further ones are single runs from random centres, for variety.
+    """
+    rng, tables = np.random.default_rng(random_state), (data.X, scale(data.X, "standard"))
+    clusterings: list[Labels] = []
+    for attempt in range(n_init):
+        model = KMeans(k) if attempt < 2 else KMeans(k, init="random", n_init=1)
+        labels = model.set_params(random_state=rng).fit_predict(tables[attempt % 2])
+        if not any(np.array_equal(labels, earlier) for earlier in clusterings):
+            clusterings.append(labels)
+    floor = reg_covar * variances_within(data.X, clusterings[0])
+    return [maximisation(data, np.eye(k)[:, labels], kind, floor) for labels in clusterings], floor
+
+
+def start_at(
+    data: Centred, k: int, kind: str, reg_covar: float, means_init: ArrayLike
+) -> tuple[list[Mixture], Floats]:
+    """Return equal components at the given means, as wide as the samples nearest to each."""
+    means, d = as_samples(means_init, "means_init").copy(), data.X.shape[1]
+    _check_shape(means, (k, d), "means_init")
+    variances = variances_within(data.X, squared_distances(data.X, means).argmin(axis=1))
+    shape = {"full": np.diag(variances), "diag": variances, "spherical": variances.mean()}[kind]
+    return [Mixture(np.full(k, 1 / k), means, np.array([shape] * k))], reg_covar * variances
+
+
+def with_given(start: Mixture, weights: ArrayLike | None, precisions: ArrayLike | None) -> Mixture:
+    """Put the weights and the precisions (inverse covariances) that the user gave into `start`."""
+    if weights is not None:
+        weights = as_samples(weights, "weights_init").flatten()
+        _check_shape(weights, start.weights.shape, "weights_init")
+        if weights.min() <= 0 or abs(weights.sum() - 1) > 1e-6:
+            raise ValueError(f"weights_init must be positive and add up to 1, not {weights}.")
+        start = replace(start, weights=weights)
+    if precisions is not None:
+        precisions = np.asarray(precisions, dtype=np.float64)
+        _check_shape(precisions, start.covariances.shape, "precisions_init")
+        full = precisions.ndim == 3
+        strengths = np.linalg.eigvalsh(precisions) if full else precisions
+        if not 0 < strengths.min() <= strengths.max() < np.inf:
+            raise ValueError("precisions_init must hold inverse covariances, which are positive.")
+        start = replace(start, covariances=np.linalg.inv(precisions) if full else 1 / precisions)
+    return start
+
+
+def variances_within(X: Samples, labels: Labels) -> Floats:
+    """Return each feature's variance within the clusters: a yardstick in the feature's own unit.
+
+    Where that is 0 we take its overall variance, and for a constant feature the others' mean.
+    """
+    sizes = np.bincount(labels)
+    member = np.zeros(len(sizes), np.intp)
+    member[labels] = np.arange(len(X))
+    gaps = X - X[member].take(labels, axis=0)  # from a member, so that a constant gives exactly 0
+    sums = np.array([np.bincount(labels, feature) for feature in gaps.T])
+    variances = (np.einsum("nd,nd->d", gaps, gaps) - sums**2 @ (1 / sizes.clip(1))) / len(X)
+    if variances.min() > 0:
+        return variances
+    variances = np.where(variances > 0, variances, (X - X[0]).var(axis=0))
+    if not variances.any():
+        raise ValueError("All samples are the same, so there is no variance for a Gaussian to fit.")
+    return np.where(variances > 0, variances, variances.mean())
+
+
+def _check_shape(array: Floats, shape: tuple[int, ...], name: str) -> None:
+    if array.shape != shape:
+        raise ValueError(
+            f"{name} must have the shape {shape}, with one entry a component, not {array.shape}."
+        )
