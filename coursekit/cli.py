@@ -67,6 +67,17 @@ def _parser() -> Parser:
 
     _command(commands, "doctor", "teaching.doctor:doctor", "check that the installation works")
 
+    add = _command(commands, "report", "assessment.command:report", "ask if a table has clusters")
+    add("file", **_path("FILE"), help="a CSV file or a spreadsheet")
+    add("--out", **_path("DIR"), help="default: beside FILE")
+    add("--columns", nargs="+", metavar="NAME", help="the features to use")
+    add("--scaling", metavar="NAME", help="such as standard or raw")
+    add("--k", type=int, metavar="N", help="the number of clusters, if you know it")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--separator", metavar="CHARACTER", help="what stands between the columns")
+    add("--decimal", metavar="MARK", help="a comma or a point")
+    add("--header", type=int, metavar="LINE", help="the line of the column names, or 0 for none")
+
     add = _command(commands, "live", "teaching.kits:write_kits", "write a live-coding kit")
     add("lesson", metavar="N", help="a lesson's number, or all")
     add("--out", **_path("DIR"), required=True)

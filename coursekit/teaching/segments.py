@@ -54,9 +54,15 @@ class Segment:
     @property
     def mistaken(self) -> NotebookNode:
         """The typed cell that the mistake is a wrong version of: the one it most resembles."""
-        return max(
-            self.typed, key=lambda cell: SequenceMatcher(None, cell.source, self.mistake).ratio()
-        )
+        return max(self.typed, key=lambda cell: _likeness(cell.source, self.mistake))
+
+    @property
+    def wrong_code(self) -> str:
+        """That cell as far as the statement where the mistake starts, and then the mistake."""
+        lines, wrong = self.mistaken.source.splitlines(), self.mistake.strip().splitlines()
+        starts = [i for i, line in enumerate(lines) if line[:1].strip()]
+        start = max(starts, key=lambda i: _likeness(lines[i], wrong[0]))
+        return "\n".join(lines[:start] + wrong)
 
     def label(self, cell: NotebookNode) -> str:
         """Name a typed cell: 3 if it is the only one of segment 3, otherwise 3a, 3b and so on."""
@@ -72,6 +78,10 @@ class Plan:
     metadata: NotebookNode
     setup: list[NotebookNode] = field(default_factory=list)  # the code before the first segment
     segments: list[Segment] = field(default_factory=list)
+
+    @property
+    def minutes(self) -> int:
+        return sum(segment.minutes for segment in self.segments)
 
 
 def read_plan(path: Path) -> Plan:
@@ -121,3 +131,7 @@ def _notes(source: str) -> dict[str, Any]:
         raise ValueError(f"The live comment lacks {', '.join(missing)}.")
     check_count(notes["minutes"], "minutes", 5, 10)
     return notes
+
+
+def _likeness(a: str, b: str) -> float:
+    return SequenceMatcher(None, a, b, autojunk=False).ratio()

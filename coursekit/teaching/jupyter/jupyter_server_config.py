@@ -11,6 +11,7 @@ c.ServerApp.ip = "127.0.0.1"
 c.ServerApp.allow_root = True
 c.ServerApp.root_dir = str(Path.cwd())
 c.ServerApp.kernel_spec_manager_class = "coursekit.teaching.lab.ThisEnvironment"
+c.MappingKernelManager.transport_encryption = "auto"  # or other accounts could listen in
 c.LabApp.default_url = "/lab/tree/00_start_here.ipynb"
 c.LabApp.workspaces_dir = str(Path.cwd() / ".workspaces")  # the course's tabs are its own
 c.LabApp.extension_manager = "readonly"  # the default one asks the network
