@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,12 @@ from numpy.typing import ArrayLike
 
 from coursekit.methods.distances import METRICS, for_metric
 from coursekit.methods.estimator import Clusterer
-from coursekit.methods.hierarchy import Hierarchy, first_row
-from coursekit.methods.inputs import Samples, as_samples, check_choice, check_count
+from coursekit.methods.hierarchy import Hierarchy, Link, first_row
+from coursekit.methods.inputs import Samples, as_samples, check_choice, check_count, check_distinct
 from coursekit.methods.limits import progress
 from coursekit.methods.linkages import FROM_CENTERS, LINKAGES, ClusterCenters, ClusterTable
-from coursekit.methods.merging import closest_pairs, mutual_pairs, spanning_tree
+from coursekit.methods.merging import closest_pairs, mutual_pairs
+from coursekit.methods.spanning import spanning_tree
 
 
 @dataclass(eq=False)
@@ -38,19 +40,17 @@ class AgglomerativeClustering(Clusterer):
     def _fit(self, X: Samples, y: Any) -> None:
         check_count(self.n_clusters, "n_clusters", high=len(X))
         X = _for_linkage(X, self.linkage, self.metric)
-        if len(X) == 1:
-            links = iter(())
-        elif self.linkage == "single":
-            links = spanning_tree(X, self.metric)
-        elif self.linkage == "centroid":
-            links = closest_pairs(_singletons(X, self.linkage, self.metric))
-        else:
-            links = mutual_pairs(_singletons(X, self.linkage, self.metric))
-        links = progress(links, "Merges", len(X) - 1)
-        self.hierarchy_ = Hierarchy.from_links(
-            links if self.linkage == "centroid" else sorted(links)
-        )
+        check_distinct(X, self.n_clusters)
+        self.hierarchy_ = Hierarchy.from_links(self._links(X) if len(X) > 1 else [])
         self.labels_ = self.hierarchy_.cut(self.n_clusters)
+
+    def _links(self, X: Samples) -> list[Link]:
+        counted = partial(progress, what="Merges", total=len(X) - 1)
+        if self.linkage == "centroid":  # a merge may lie below the one before it, so do not sort
+            return list(counted(closest_pairs(ClusterCenters(X, self.linkage))))
+        if self.linkage == "single":
+            return sorted(counted(spanning_tree(X, self.metric)))
+        return sorted(counted(mutual_pairs(_singletons(X, self.linkage, self.metric))))
 
 
 def merge_chosen(

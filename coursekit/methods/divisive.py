@@ -5,26 +5,33 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from coursekit.methods.distances import METRICS, for_metric
-from coursekit.methods.estimator import Clusterer
+from coursekit.methods.estimator import Clusterer, Record
 from coursekit.methods.hierarchy import Hierarchy, Rows
-from coursekit.methods.inputs import Floats, Samples, as_samples, check_choice, check_count
+from coursekit.methods.inputs import (
+    Floats,
+    Samples,
+    as_samples,
+    check_choice,
+    check_count,
+    check_distinct,
+)
 from coursekit.methods.limits import progress
-from coursekit.methods.linkages import distance_table
+from coursekit.methods.linkages import all_distances
 
 
-class Split(NamedTuple):
-    """One step down: the rows that stay, those that leave in the order they do, and how wide the
-    cluster was, which is the greatest distance within it."""
+@dataclass(frozen=True, eq=False)
+class Split(Record):
+    """One step down a hierarchy: a cluster's rows in two parts, and how wide it was."""
 
     rest: Rows
-    splinter: Rows
-    height: float
+    splinter: Rows  # in the order in which they left
+    height: float  # the greatest distance within the cluster
 
 
 @dataclass(eq=False)
@@ -43,9 +50,12 @@ class DivisiveClustering(Clusterer):
 
     def _fit(self, X: Samples, y: Any) -> None:
         check_count(self.n_clusters, "n_clusters", high=len(X))
-        splits = progress(divisive_steps(X, self.metric), "Splits", len(X) - 1)
-        links = [(height, rest[0], splinter[0]) for rest, splinter, height in splits]
-        self.hierarchy_ = Hierarchy.from_links(reversed(links))
+        check_choice(self.metric, "metric", METRICS)
+        X = for_metric(X, self.metric)
+        check_distinct(X, self.n_clusters)
+        splits = progress(_splits(X, self.metric), "Splits", len(X) - 1)
+        links = [(split.height, split.rest[0], split.splinter[0]) for split in splits]
+        self.hierarchy_ = Hierarchy.from_links(links[::-1])
         self.labels_ = self.hierarchy_.cut(self.n_clusters)
 
 
@@ -56,21 +66,27 @@ def divisive_steps(X: ArrayLike, metric: str = "euclidean") -> Iterator[Split]:
     [4, 3]
     """
     check_choice(metric, "metric", METRICS)
-    samples = for_metric(as_samples(X), metric)
+    return _splits(for_metric(as_samples(X), metric), metric)
+
+
+def _splits(X: Samples, metric: str) -> Iterator[Split]:
     waiting: list[tuple[float, int, Split]] = []
-    new = [np.arange(len(samples))]
-    for _ in range(len(samples) - 1):
+    new = [np.arange(len(X))]
+    for _ in range(len(X) - 1):
         for rows in new:
             if len(rows) > 1:
-                split = _split(samples, rows, metric)
+                split = _split(X, rows, metric)
                 heapq.heappush(waiting, (-split.height, rows[0], split))
         *_, split = heapq.heappop(waiting)
-        new = [split.rest.copy(), np.sort(split.splinter)]
         yield split
+        new = [split.rest, np.sort(split.splinter)]
 
 
 def _split(X: Samples, rows: Rows, metric: str) -> Split:
-    distances = distance_table(X[rows], metric)
+    members = X[rows]
+    if (members == members[0]).all():  # copies of one point leave one by one, and need no table
+        return Split(rows[1:], rows[:1], 0.0)
+    distances = all_distances(members, metric)
     leavers = _splinter_group(distances)
     return Split(np.delete(rows, leavers), rows[leavers], distances.max().item())
 

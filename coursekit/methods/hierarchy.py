@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-import numbers
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from coursekit.methods.inputs import Floats, Labels, check_count
+from coursekit.methods.estimator import Record
+from coursekit.methods.inputs import Floats, Labels, check_count, check_number
 
 Rows = NDArray[np.intp]  # row numbers of samples
-Link = tuple[float, int, int]  # a height, and one sample from each of two clusters that merge there
+# A height, and a row from each of two clusters that merge there, the earlier row first.
+# Sorting links is the tie rule: of equally close pairs, the first in row order merges first.
+Link = tuple[float, int, int]
 
 
-class Merge(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Merge(Record):
     """One step up a hierarchy: the rows of the two clusters that merge, and their distance."""
 
     left: Rows
@@ -26,7 +28,7 @@ class Merge(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Hierarchy:
+class Hierarchy(Record):
     """The n − 1 merges that take n samples to one cluster, in the order they are made.
 
     Nodes 0 to n − 1 are the samples. Merge i joins the two nodes `children[i]` at `heights[i]`,
@@ -42,9 +44,8 @@ class Hierarchy:
     sizes: NDArray[np.intp]  # (2n − 1,) samples under each node
 
     @classmethod
-    def from_links(cls, links: Iterable[Link]) -> Hierarchy:
+    def from_links(cls, links: Sequence[Link]) -> Hierarchy:
         """Build the tree by merging, link after link, the clusters of the two samples named."""
-        links = list(links)
         n = len(links) + 1
         leader, node = list(range(n)), list(range(n))  # a cluster's first row leads it
         children, sizes = [], [1] * n
@@ -98,10 +99,8 @@ class Hierarchy:
             undone = self.children[self.n_samples - k :]
         elif k is not None:
             raise ValueError("Give either k or height, not both.")
-        elif not isinstance(height, numbers.Real) or not float(height) >= 0:
-            raise ValueError(f"height must be a number of at least 0, not {height!r}.")
         else:
-            undone = self.children[self._peaks() > height]
+            undone = self.children[self._peaks() > check_number(height, "height", 0)]
         borders = np.sort(
             self.starts[undone[:, 1]]
         )  # where a right child begins, so does a cluster

@@ -1,7 +1,7 @@
-"""Three ways to find the merges of "always merge the closest pair" in O(n²) time.
+"""Two shortcuts to the tree of "always merge the closest pair".
 
-Searching all pairs before each merge takes O(n³). Each loop here gives the same tree, by a
-shortcut that holds for its linkages. Each yields links: (height, earlier row, later row).
+Searching all pairs before each merge would take O(n³) time. These loops remember each cluster's
+nearest, and so get by on a few searches a cluster, which makes O(n²).
 """
 
 from __future__ import annotations
@@ -11,86 +11,77 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coursekit.methods.distances import distance_block
-from coursekit.methods.hierarchy import Link
-from coursekit.methods.inputs import Samples
-from coursekit.methods.linkages import ClusterCenters, ClusterTable, floor_factors
+from coursekit.methods.hierarchy import Link, Rows
+from coursekit.methods.inputs import Floats
+from coursekit.methods.limits import progress, row_blocks
+from coursekit.methods.linkages import ClusterCenters, ClusterTable
 
 
-def closest_pairs(clusters: ClusterTable | ClusterCenters) -> Iterator[Link]:
-    """Merge the closest pair, again and again."""
+def closest_pairs(clusters: ClusterCenters) -> Iterator[Link]:
+    """Merge the closest pair again and again, from a queue that holds each cluster's nearest.
+
+    An entry that a merge has outdated is looked up anew only when it reaches the front.
+    """
     n = len(clusters.sizes)
-    changed = [0] * n  # the merge at which each cluster last changed
-    nearest, gaps = clusters.nearest(np.arange(n))
-    queue = [
-        (gap, min(a, b), max(a, b), a, 0)
-        for a, (b, gap) in enumerate(zip(nearest.tolist(), gaps.tolist(), strict=True))
-    ]
-    heapq.heapify(queue)
-    merges = 0
+    queue: list[tuple[float, int, int, int, int]] = []  # a link, whose entry it is, and since when
+    changed, step = [0] * n, 0  # the step at which each cluster last merged
+    asking, (nearest, gaps) = list(range(n)), _first_search(clusters)
     while True:
-        gap, a, b, owner, seen = heapq.heappop(queue)
-        if changed[owner] > seen:
-            continue
-        if max(changed[a], changed[b]) <= seen:
-            yield gap, a, b
-            changed[a] = changed[b] = merges = merges + 1
-            if merges == n - 1:
-                return
-            clusters.merge(np.array([a]), np.array([b]))
-            owner = a
-        other, gap = (found.item() for found in clusters.nearest(np.array([owner])))
-        heapq.heappush(queue, (gap, min(owner, other), max(owner, other), owner, merges))
+        for a, b, gap in zip(asking, nearest.tolist(), gaps.tolist(), strict=True):
+            heapq.heappush(queue, (gap, min(a, b), max(a, b), a, step))
+        asking = []
+        while queue and len(asking) < 4:  # a few at once cost little more than one
+            gap, a, b, owner, since = queue[0]
+            if max(changed[a], changed[b]) > since:
+                heapq.heappop(queue)
+                if changed[owner] <= since:  # or else it has a newer entry, or is gone
+                    asking.append(owner)
+            elif asking:  # one of them may turn out closer
+                break
+            else:
+                yield gap, a, b
+                changed[a] = changed[b] = step = step + 1
+                if step == n - 1:
+                    return
+                clusters.merge(np.array([a]), np.array([b]))
+                asking.append(a)
+        nearest, gaps = clusters.nearest(np.array(asking))
 
 
 def mutual_pairs(clusters: ClusterTable | ClusterCenters) -> Iterator[Link]:
-    """Merge, round after round, all pairs of clusters that are each other's nearest."""
-    n = len(clusters.sizes)
-    nearest, gaps, known = np.zeros(n, dtype=np.intp), np.zeros(n), np.zeros(n, dtype=bool)
-    asking, n_clusters = np.arange(n), n
-    while n_clusters > 1:
-        nearest[asking], gaps[asking] = clusters.nearest(asking)
-        known[asking] = True
+    """Merge, round after round, all pairs of clusters that are each other's nearest.
+
+    Under Ward, complete and average linkage, two clusters merged are never nearer to a third than
+    the nearer of them was. So nothing can come between such a pair, and it need not wait its turn.
+    """
+    n = n_clusters = len(clusters.sizes)
+    nearest, gaps = _first_search(clusters)
+    known = np.ones(n, dtype=bool)  # whose `nearest` still holds
+    while True:
         a = known.nonzero()[0]
         b = nearest[a]
         mutual = known[b] & (nearest[b] == a) & (a < b)
-        if not mutual.any() and known[b].all():  # rounding has made a ring of near ties
-            mutual = gaps[a].argmin(keepdims=True)
-        a, b = np.sort([a[mutual], b[mutual]], axis=0)
-        yield from zip(gaps[a].tolist(), a.tolist(), b.tolist(), strict=True)
+        if known[b].all() and not mutual.any():  # rounding has closed a ring of near ties
+            mutual[gaps[a].argmin()] = True
+        a, b = a[mutual], b[mutual]
+        heights, a, b = gaps[a], np.minimum(a, b), np.maximum(a, b)
+        yield from zip(heights.tolist(), a.tolist(), b.tolist(), strict=True)
+        if (n_clusters := n_clusters - len(a)) == 1:
+            return
         clusters.merge(a, b)
-        n_clusters -= len(a)
         merged = np.zeros(n, dtype=bool)
         merged[a] = merged[b] = True
-        known &= ~merged & ~merged[nearest]
-        wanted = nearest[known]
+        known &= ~(merged | merged[nearest])
+        wanted = nearest[known]  # only these and the new clusters can complete a pair now
         asking = np.union1d(a, wanted[~known[wanted]])
+        nearest[asking], gaps[asking] = clusters.nearest(asking)
+        known[asking] = True
 
 
-def spanning_tree(X: Samples, metric: str) -> Iterator[Link]:
-    """Grow one cluster from the first sample, always by the sample nearest to it."""
-    outside = np.arange(len(X))
-    gaps, nearest = np.full(len(X), np.inf), np.zeros(len(X), dtype=np.intp)
-    left, right = floor_factors(X - np.median(X, axis=0))
-    row = place = 0
-    for last in range(len(X) - 1, 0, -1):
-        outside[place], gaps[place], nearest[place] = outside[last], gaps[last], nearest[last]
-        right[:, place] = right[:, last]
-        gaps = gaps[:last]
-        if metric == "euclidean":
-            places = (left[row] @ right[:, :last] <= gaps).nonzero()[0]
-            apart = X[outside[places]] - X[row]
-            new = np.vecdot(apart, apart)
-        else:
-            places = np.arange(last)
-            new = distance_block(X[[row]], X[outside[:last]], metric)[0]
-        old = gaps[places]
-        better = (new < old) | (new == old) & (row < nearest[places])
-        places = places[better]
-        gaps[places], nearest[places] = new[better], row
-        tied = (gaps == gaps.min()).nonzero()[0]
-        place = tied[0]
-        if len(tied) > 1:
-            place = tied[np.lexsort(np.sort([outside[tied], nearest[tied]], axis=0)[::-1])[0]]
-        row, other, gap = outside.item(place), nearest.item(place), gaps.item(place)
-        yield gap**0.5 if metric == "euclidean" else gap, min(row, other), max(row, other)
+def _first_search(clusters: ClusterTable | ClusterCenters) -> tuple[Rows, Floats]:
+    """Return every sample's nearest. It is the longest search of all, so it shows progress."""
+    rows = np.arange(len(clusters.sizes))
+    blocks = row_blocks(len(rows), 256)
+    found = [clusters.nearest(rows[block]) for block in progress(blocks, "Neighbours", len(blocks))]
+    nearest, gaps = zip(*found, strict=True)
+    return np.concatenate(nearest), np.concatenate(gaps)

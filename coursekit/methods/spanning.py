@@ -1,0 +1,78 @@
+"""Single linkage without a table: the shortest set of links that connects all the samples."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from coursekit.methods.distances import right_factor, typical_point
+from coursekit.methods.hierarchy import Link, Rows
+from coursekit.methods.inputs import Floats, Samples
+from coursekit.methods.linkages import underestimating
+
+
+def spanning_tree(X: Samples, metric: str) -> Iterator[Link]:
+    """Grow one cluster from the first sample, always by the sample nearest to it (Prim's method).
+
+    Single linkage merges across these very gaps, the shortest first.
+    """
+    outside, newcomer = _Outside(X, metric), 0
+    outside.remove(0)
+    while len(outside.rows):
+        outside.meet(newcomer)  # 1. the newcomer may bring the cluster nearer to some samples
+        place = outside.first_in_line()  # 2. find the sample nearest to the cluster
+        newcomer, partner = outside.rows.item(place), outside.partners.item(place)
+        yield outside.height(place), min(newcomer, partner), max(newcomer, partner)
+        outside.remove(place)  # 3. take it in
+
+
+class _Outside:
+    """The samples outside the cluster, each with its nearest sample inside and the gap to that."""
+
+    def __init__(self, X: Samples, metric: str) -> None:
+        self.X, self.metric, self.rows = X, metric, np.arange(len(X))
+        self.partners, self.gaps = np.zeros_like(self.rows), np.full(len(X), np.inf)
+        self.squared = metric in ("euclidean", "cosine")  # for these two, `gaps` holds squares
+        if self.squared:
+            origin = typical_point(X)
+            self.left, self.columns = underestimating(X - origin), right_factor(X, origin)
+        else:
+            self.columns = X.T.copy()
+
+    def meet(self, row: int) -> None:
+        """Make `row` the partner of those to whom it is nearer, or as near and earlier."""
+        places, new = self._within_reach(row)
+        old = self.gaps[places]
+        better = (new < old) | (new == old) & (row < self.partners[places])
+        self.gaps[places[better]], self.partners[places[better]] = new[better], row
+
+    def first_in_line(self) -> int:
+        """Return the place of the shortest gap. Of equal ones, the first in row order wins."""
+        tied = (self.gaps == self.gaps.min()).nonzero()[0]
+        ends = self.rows[tied], self.partners[tied]
+        return tied.item((np.minimum(*ends) * len(self.X) + np.maximum(*ends)).argmin())
+
+    def height(self, place: int) -> float:
+        """Return a gap as a distance."""
+        gap = self.gaps[place]
+        return float({"euclidean": np.sqrt(gap), "cosine": gap / 2}.get(self.metric, gap))
+
+    def remove(self, place: int) -> None:
+        """Drop a sample, by moving the last one into its place."""
+        for array in (self.rows, self.partners, self.gaps, self.columns.T):
+            array[place] = array[-1]
+        self.rows, self.partners, self.gaps = self.rows[:-1], self.partners[:-1], self.gaps[:-1]
+        self.columns = self.columns[:, :-1]
+
+    def _within_reach(self, row: int) -> tuple[Rows, Floats]:
+        """Return the places whose gap `row` may shorten, and its exact gaps to them."""
+        if self.squared:
+            places = (self.left[row] @ self.columns <= self.gaps).nonzero()[0]
+            apart = self.X.take(self.rows[places], 0) - self.X[row]
+            return places, np.vecdot(apart, apart)
+        apart = self.columns - self.X[row, :, None]
+        np.abs(apart, out=apart)
+        new = apart.sum(axis=0) if self.metric == "manhattan" else apart.max(axis=0)
+        places = (new <= self.gaps).nonzero()[0]
+        return places, new[places]
