@@ -1,0 +1,8 @@
+"""The homework: a student's self-check, and what a lecturer writes an assignment with.
+
+Nothing in here knows an answer. The keys are in `instructor/homework`, outside the package.
+"""
+
+from coursekit.homework.questions import Written, function, value
+
+__all__ = ["Written", "function", "value"]

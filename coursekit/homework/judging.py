@@ -1,0 +1,106 @@
+"""Compare what an answer gave with what the right answer and each known mistake give."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from coursekit.homework import mistakes
+from coursekit.homework.mistakes import Mistake
+from coursekit.homework.watching import Outcome
+
+Compare = Literal["in order", "any order", "clusters"]
+
+FAULTS = {fault.id: fault for fault in (mistakes.DELEGATED, mistakes.ENDLESS)}
+
+
+class Expected(NamedTuple):
+    """The outcomes, case by case, of the right answer and of each known mistake."""
+
+    right: list[Outcome]
+    wrong: dict[Mistake, list[Outcome]]
+    compare: Compare
+    tolerance: float
+
+    def agree(self, given: Outcome, known: Outcome) -> bool:
+        """Tell whether two outcomes are the same. Two errors need not have the same cause."""
+        if given.fault or known.fault or (known.changed_input and not given.changed_input):
+            return False
+        results = (_arranged(outcome.result, self.compare) for outcome in (given, known))
+        return _close(next(results), next(results), self.tolerance)
+
+    def judge(self, outcomes: list[Outcome]) -> tuple[Mistake | None, int]:
+        """Return the mistake, or None if there is none, and the case that shows it."""
+        for case, outcome in enumerate(outcomes):
+            if outcome.fault in FAULTS:
+                return FAULTS[outcome.fault], case
+        if all(is_blank(outcome) for outcome in outcomes):
+            return mistakes.BLANK, 0
+        if len(outcomes) != len(self.right):
+            return mistakes.CRASHED, 0
+        failed = [i for i, right in enumerate(self.right) if not self.agree(outcomes[i], right)]
+        # An answer may hold two mistakes, so one that explains a single failed case is enough.
+        for case in failed:
+            likeness = {
+                mistake: (sum(map(self.agree, outcomes, known)), known[case].changed_input)
+                for mistake, known in self.wrong.items()
+                if self.agree(outcomes[case], known[case])
+            }
+            if likeness:
+                return max(likeness, key=likeness.__getitem__), case
+        for case, outcome in enumerate(outcomes):
+            if outcome.changed_input:
+                return mistakes.CHANGED_INPUT, case
+        if failed:
+            return _symptom(outcomes[failed[0]], self.right[failed[0]]), failed[0]
+        return None, 0
+
+
+def is_blank(outcome: Outcome) -> bool:
+    """Tell whether nothing has been filled in."""
+    return not outcome.fault and all(leaf is None for leaf in _leaves(outcome.result))
+
+
+def form(result: Any) -> Any:
+    """Return a result with its kinds in the place of its values.
+
+    >>> form([[1, 2.5], "raw"])
+    [['number', 'number'], 'text']
+    """
+    if isinstance(result, list):
+        return [form(item) for item in result]
+    return "number" if isinstance(result, int | float) else "text" if result else None
+
+
+def _symptom(given: Outcome, right: Outcome) -> Mistake:
+    if given.fault:
+        return mistakes.CRASHED
+    if "NaN" in _leaves(given.result):
+        return mistakes.NOT_A_NUMBER
+    return mistakes.WRONG if form(given.result) == form(right.result) else mistakes.WRONG_FORM
+
+
+def _leaves(result: Any) -> Iterator[Any]:
+    if isinstance(result, list):
+        for item in result:
+            yield from _leaves(item)
+    else:
+        yield result
+
+
+def _arranged(result: Any, compare: Compare) -> Any:
+    """Remove what does not matter: the order of the items, or the numbers given to clusters."""
+    if not isinstance(result, list) or compare == "in order":
+        return result
+    if compare == "clusters":
+        return [result.index(label) for label in result]
+    try:
+        return sorted(result)
+    except TypeError:
+        return result
+
+
+def _close(a: Any, b: Any, tolerance: float) -> bool:
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(_close(x, y, tolerance) for x, y in zip(a, b, strict=True))
+    if isinstance(a, int | float) and isinstance(b, int | float):
+        return b - tolerance <= a <= b + tolerance
+    return a == b

@@ -1,0 +1,46 @@
+"""What a student is told: a mistake, and those that can be made in any question."""
+
+from typing import NamedTuple
+
+
+class Mistake(NamedTuple):
+    """A mistake with a hint, in which `backticks` mark code, and the lesson to revisit."""
+
+    id: str
+    hint: str
+    lesson: int | None = None
+
+
+BLANK = Mistake(
+    "blank", "There is no answer yet. Write one and run its cell. A function needs a `return`."
+)
+NO_NUMBER = Mistake(
+    "no_student_number",
+    "This question is about your own numbers. Fill in `STUDENT_NUMBER` at the top of the "
+    "notebook and run the cells again to get them.",
+)
+CRASHED = Mistake("crashed", "Your code stopped with an error.")
+ENDLESS = Mistake("endless", "Your function did not finish. Can every loop in it reach its end?")
+DELEGATED = Mistake(
+    "delegated",
+    "This function is for you to write with NumPy and plain Python. Calling coursekit, "
+    "scikit-learn or SciPy from it earns no points.",
+)
+CHANGED_INPUT = Mistake(
+    "changed_input",
+    "Your function changes an array that it was given, so its caller loses the original. "
+    "`X -= 1` and `X[0] = 1` write into the array; `X - 1` and `X.copy()` make a new one.",
+)
+WRONG_FORM = Mistake(
+    "wrong_form",
+    "The answer does not have the form asked for. Count its rows and columns, fill in every "
+    "place, and write decimals with a point: `0.5`.",
+)
+NOT_A_NUMBER = Mistake(
+    "not_a_number", "The result holds NaN or infinity. Look for a division by zero."
+)
+WRONG = Mistake(
+    "wrong",
+    "The result is not right, and the mistake is not one of the usual ones. Go through your "
+    "work one step at a time, with a small example on paper beside it.",
+)

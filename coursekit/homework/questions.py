@@ -1,0 +1,113 @@
+"""The three kinds of question in an assignment's key: function, value and written."""
+
+from __future__ import annotations
+
+import inspect
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from coursekit.homework.judging import Compare, Expected
+from coursekit.homework.mistakes import Mistake
+from coursekit.homework.watching import Case, Outcome, observe, plain
+
+Code = Callable[..., Any]
+
+TWO_DECIMALS = 0.00501  # the furthest that a value rounded to two decimals is from the truth
+
+
+class Written(NamedTuple):
+    """A question that a person marks by its rubric."""
+
+    points: float
+    rubric: str
+
+
+@dataclass(eq=False)
+class Question:
+    """A question that is marked automatically. Calling it calls its solution."""
+
+    solution: Code
+    points: float
+    compare: Compare
+    probes: list[Case] | None = None  # None in a value question, as is `hidden`
+    hidden: list[Case] | None = None
+    libraries: bool = False
+    check: Code | None = None
+    mistakes: dict[Mistake, Code] = field(default_factory=dict)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.solution(*arguments)
+
+    def mistake(self, lesson: int) -> Callable[[Code], Code]:
+        """Register a wrong solution. Its name is the mistake's id, and its docstring the hint."""
+
+        def register(wrong: Code) -> Code:
+            if not wrong.__doc__:
+                raise ValueError(f"Give the mistake {wrong.__name__} a docstring: its hint.")
+            hint = " ".join(wrong.__doc__.split())
+            self.mistakes[Mistake(wrong.__name__, hint, lesson)] = wrong
+            return wrong
+
+        return register
+
+    @property
+    def parameters(self) -> list[str]:
+        """The names of the solution's parameters."""
+        return list(inspect.signature(self.solution).parameters)
+
+    @property
+    def hidden_test(self) -> str:
+        """Code for the student's kernel. It holds the hidden inputs, but no right answer."""
+        arguments = self.solution.__name__, json.dumps(self.hidden), self.libraries
+        return f"from coursekit.homework.watching import report\nreport(globals(), *{arguments!r})"
+
+    @cached_property
+    def on_probes(self) -> Expected:
+        """What the self-check compares a function with."""
+        return self._expected(lambda code: observe(code, self.probes, libraries=True), 1e-6)
+
+    @cached_property
+    def on_hidden(self) -> Expected:
+        """What the grader compares a function with."""
+        return self._expected(lambda code: observe(code, self.hidden, libraries=True), 1e-6)
+
+    def on_data(self, data: Mapping[str, Any]) -> Expected:
+        """Return what the grader compares a value with, given one student's data."""
+        arguments = [data[name] for name in self.parameters]
+        return self._expected(lambda code: [Outcome(plain(code(*arguments)))], TWO_DECIMALS)
+
+    def _expected(self, run: Callable[[Code], list[Outcome]], tolerance: float) -> Expected:
+        wrong = {mistake: run(code) for mistake, code in self.mistakes.items()}
+        return Expected(run(self.solution), wrong, self.compare, tolerance)
+
+
+def function(
+    points: float,
+    probes: Sequence[tuple[Any, ...]],
+    hidden: Sequence[tuple[Any, ...]],
+    compare: Compare = "in order",
+    libraries: bool = False,
+) -> Callable[[Code], Question]:
+    """Ask the student to write the decorated function.
+
+    `probes` and `hidden` list the arguments of the calls that the self-check and the grader make;
+    lists arrive as arrays. `libraries` lets the student call coursekit, scikit-learn and SciPy.
+    """
+    for cases in (probes, hidden):
+        if not cases or not all(isinstance(case, tuple) for case in cases):
+            raise ValueError("probes and hidden each list tuples of arguments: [([1, 2],), ...].")
+    return lambda code: Question(code, points, compare, plain(probes), plain(hidden), libraries)
+
+
+def value(
+    points: float, compare: Compare = "in order", check: Code | None = None
+) -> Callable[[Code], Question]:
+    """Ask for the value, to two decimals, that the decorated function gives on the student's data.
+
+    Its parameters are named after variables of the sheet's data cells. `check` is a function that
+    students can import. It gets the answer and the same data, and returns a mistake's id or None.
+    """
+    return lambda code: Question(code, points, compare, check=check)

@@ -1,0 +1,96 @@
+"""Write what students get: the notebook, and the file that `ck.check` reads."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from coursekit.homework.assignment import Assignment, load
+from coursekit.homework.judging import Expected, form
+from coursekit.homework.questions import Question
+
+
+def release(assignment: str, out: Path) -> list[Path]:
+    """Write NAME.ipynb and NAME.checks.json in `out`, replacing only an untouched release."""
+    source = load(assignment)
+    notebook = source.notebook()
+    notebook.metadata["release"] = _fingerprint(notebook)
+    checks = _checks(source)
+    notebook_path, checks_path = out / f"{assignment}.ipynb", out / f"{assignment}.checks.json"
+    if notebook_path.exists() and not _is_untouched(notebook_path):
+        raise ValueError(f"{notebook_path} holds someone's work. Move it, or use another folder.")
+    out.mkdir(parents=True, exist_ok=True)
+    notebook_path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    checks_path.write_text(checks, encoding="utf-8", newline="\n")
+    return [notebook_path, checks_path]
+
+
+def _checks(source: Assignment) -> str:
+    """Return the self-check's file as JSON, one question a line."""
+    practice = source.data("")
+    lines = []
+    for name, question in source.questions.items():
+        entry = _function_entry(name, question) if question.hidden else {}
+        entry = entry or _value_entry(name, question, practice)
+        lines.append(f"{json.dumps(name)}: {json.dumps(entry, separators=(',', ':'))}")
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _function_entry(name: str, question: Question) -> dict[str, Any]:
+    """Return the probes, with the outcomes of the solution and of each mistake but no code."""
+    if any(case in (question.probes or ()) for case in question.hidden or ()):
+        raise ValueError(f"A hidden case of {name} is also a probe, which students can read.")
+    _verify(name, question.on_probes, "probes")
+    _verify(name, question.on_hidden, "hidden cases")
+    right, wrong, compare, tolerance = question.on_probes
+    return {
+        "probes": question.probes,
+        "parameters": question.parameters,
+        "libraries": question.libraries,
+        "compare": compare,
+        "tolerance": tolerance,
+        "right": right,
+        "wrong": [(mistake, [one[:3] for one in known]) for mistake, known in wrong.items()],
+    }
+
+
+def _value_entry(name: str, question: Question, practice: dict[str, Any]) -> dict[str, Any]:
+    """Return the form of the answer and where its check is, but no value."""
+    if missing := [variable for variable in question.parameters if variable not in practice]:
+        raise ValueError(f"{name} needs {missing[0]}, which no 'python data' cell makes.")
+    check = question.check
+    return {
+        "form": form(question.on_data(practice).right[0].result),
+        "parameters": question.parameters,
+        "check": check and f"{check.__module__}:{check.__name__}",
+        "mistakes": list(question.mistakes) if check else [],
+    }
+
+
+def _verify(name: str, expected: Expected, cases: str) -> None:
+    """Refuse a key whose solution fails, or whose cases cannot tell its mistakes apart."""
+    found, case = expected.judge(expected.right)
+    if found:
+        why = expected.right[case].detail.replace("\n", " ") or found.id
+        raise ValueError(f"The solution of {name} fails on its {cases}: {why}")
+    for mistake, outcomes in expected.wrong.items():
+        if (found := expected.judge(outcomes)[0]) != mistake:
+            raise ValueError(
+                f"On the {cases} of {name}, the mistake {mistake.id} is judged as "
+                f"{found.id if found else 'right'}. Add a case where it gives a result of its own."
+            )
+
+
+def _fingerprint(notebook: Any) -> str:
+    sources = json.dumps([cell["source"] for cell in notebook["cells"]])
+    return hashlib.sha256(sources.encode()).hexdigest()[:16]
+
+
+def _is_untouched(path: Path) -> bool:
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError):
+        return False
+    return notebook.metadata.get("release") == _fingerprint(notebook)

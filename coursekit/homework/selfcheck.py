@@ -1,0 +1,121 @@
+"""`ck.check`: tell a student at once what is wrong with an answer, without knowing the solution."""
+
+import html
+import json
+import pkgutil
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coursekit.files import course_folder
+from coursekit.homework import mistakes
+from coursekit.homework.judging import Expected, form, is_blank
+from coursekit.homework.mistakes import Mistake
+from coursekit.homework.variants import tidy_number
+from coursekit.homework.watching import Outcome, observe, plain
+from coursekit.methods.inputs import check_choice
+
+NO_DATA = Mistake(
+    "no_data", "The data of this question is missing or has been changed. Run its cell again."
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The result of a check. It shows itself, and is true if no mistake was found."""
+
+    question: str
+    mistake: Mistake | None
+    praise: str = ""
+    detail: str = ""
+
+    def __bool__(self) -> bool:
+        return self.mistake is None
+
+    def __repr__(self) -> str:
+        return f"{self._message()}\n{self.detail}".strip()
+
+    def _repr_html_(self) -> str:
+        colour = "#009e73" if self else "#999999" if self.mistake == mistakes.BLANK else "#d55e00"
+        message = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(self._message()))
+        detail = f"<pre>{html.escape(self.detail)}</pre>" if self.detail else ""
+        style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
+        return f'<div style="{style}">{message}{detail}</div>'
+
+    def _message(self) -> str:
+        if self.mistake is None:
+            return f"✓ `{self.question}` {self.praise}"
+        _, hint, lesson = self.mistake
+        revisit = "" if lesson is None else f" See lesson {lesson:02}."
+        return (
+            f"{'○' if self.mistake == mistakes.BLANK else '✗'} `{self.question}`: {hint}{revisit}"
+        )
+
+
+def check(assignment: str, question: str) -> Verdict:
+    """Check the function or variable named `question` in your notebook, and hint at any mistake.
+
+    >>> check("hw1", "to_range")
+    ○ `to_range`: There is no answer yet. ...
+    """
+    entries = _read_checks(assignment)
+    check_choice(question, "question", entries)
+    caller = sys._getframe(1)
+    namespace = {**caller.f_globals, **caller.f_locals}
+    how = _check_function if "probes" in entries[question] else _check_value
+    return how(question, entries[question], namespace)
+
+
+def _read_checks(assignment: str) -> dict[str, Any]:
+    name = f"{assignment}.checks.json"
+    for path in (Path(name), course_folder("notebooks") / "homework" / name):
+        if path.is_file():
+            return json.loads(path.read_text(encoding="utf-8"))
+    raise ValueError(f"{name} was not found. It comes with the notebook: put both in one folder.")
+
+
+def _check_function(name: str, entry: dict[str, Any], namespace: Mapping[str, Any]) -> Verdict:
+    """Compare the function's results on the probes with the stored right and wrong ones."""
+    right = [Outcome(*one) for one in entry["right"]]
+    wrong = {Mistake(*m): [Outcome(*one) for one in known] for m, known in entry["wrong"]}
+    outcomes = observe(namespace.get(name), entry["probes"], entry["libraries"])
+    mistake, case = Expected(right, wrong, entry["compare"], entry["tolerance"]).judge(outcomes)
+    if mistake in (None, mistakes.BLANK, mistakes.DELEGATED):
+        return Verdict(name, mistake, f"is right in all {len(right)} trials.")
+    given = zip(entry["parameters"], entry["probes"][case], strict=True)
+    lines = [f"{parameter} = {_brief(argument)}" for parameter, argument in given]
+    outcome = outcomes[case]
+    lines.append(outcome.detail if outcome.fault else f"Your result: {_brief(outcome.result)}")
+    return Verdict(name, mistake, detail="\n".join(["The trial:", *lines]))
+
+
+def _check_value(name: str, entry: dict[str, Any], namespace: Mapping[str, Any]) -> Verdict:
+    """Test the value's form, and any properties that the right value must have."""
+    answer = plain(namespace.get(name))
+    if is_blank(Outcome(answer)):
+        return Verdict(name, mistakes.BLANK)
+    if not tidy_number(namespace.get("STUDENT_NUMBER", "")):
+        return Verdict(name, mistakes.NO_NUMBER)
+    if form(answer) != entry["form"]:
+        wanted = str(entry["form"]).replace("'", "")
+        return Verdict(name, mistakes.WRONG_FORM, detail=f"The form: {wanted}")
+    if not entry["check"]:
+        return Verdict(name, None, "has the right form. Its value is checked only in grading.")
+    try:
+        data = [np.asarray(namespace[variable], dtype=float) for variable in entry["parameters"]]
+        found = pkgutil.resolve_name(entry["check"])(np.array(answer, dtype=float), *data)
+    except (KeyError, ValueError, TypeError, IndexError):
+        return Verdict(name, NO_DATA)
+    known = {mistake[0]: Mistake(*mistake) for mistake in [mistakes.WRONG, *entry["mistakes"]]}
+    praise = "fits your data, as far as that can be told without the solution."
+    return Verdict(name, known[found] if found else None, praise)
+
+
+def _brief(thing: Any) -> str:
+    text = re.sub(r"(\.\d{4})\d+", r"\1", repr(thing))
+    return text if len(text) <= 200 else f"{text[:200]} …"

@@ -1,0 +1,112 @@
+"""Run a student's answer and write down what it does. This is all that runs in their kernel."""
+
+import contextlib
+import io
+import json
+import math
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from types import FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+TIME_LIMIT = 3.0  # seconds of processor time for one call
+LIBRARIES = ("coursekit", "sklearn", "scipy")
+
+Case = list[Any]  # the arguments of one call, as plain data
+
+
+class Outcome(NamedTuple):
+    """What an answer gave, as plain data. `fault` is the id of a mistake that cut it short."""
+
+    result: Any = None
+    changed_input: bool = False
+    fault: str = ""
+    detail: str = ""
+
+
+class _Stop(BaseException):
+    """Ends a call. A student's `except Exception` does not catch it."""
+
+
+def plain(thing: Any) -> Any:
+    """Return arrays, tables and tuples as nested lists, and `...` as None.
+
+    >>> plain((np.arange(2), np.float32("inf"), ...))
+    [[0, 1], 'NaN', None]
+    """
+    if hasattr(thing, "__array__"):
+        thing = np.asarray(thing).tolist()
+    if isinstance(thing, list | tuple | set | range):
+        return [plain(item) for item in thing]
+    if isinstance(thing, float):
+        return round(thing, 9) + 0.0 if math.isfinite(thing) else "NaN"
+    if thing is None or thing is ...:
+        return None
+    return thing if isinstance(thing, int | str) else f"a {type(thing).__name__}"
+
+
+def observe(answer: Any, cases: list[Case] | None, libraries: bool) -> list[Outcome]:
+    """Return the outcome of a function in each of the `cases`, or of a value if there are none."""
+    if cases is None:
+        return [Outcome(plain(answer))]
+    if not callable(answer):
+        return [Outcome()]
+    outcomes = []
+    for case in cases:
+        outcomes.append(_call(answer, case, libraries))
+        if outcomes[-1].fault == "endless":
+            break
+    return outcomes
+
+
+def report(namespace: Mapping[str, Any], name: str, cases: str, libraries: bool) -> None:
+    """Print the outcomes of the answer called `name` on one line, for the grader to judge."""
+    print(json.dumps(observe(namespace.get(name), json.loads(cases), libraries)))
+
+
+def _call(function: Callable[..., Any], case: Case, libraries: bool) -> Outcome:
+    arguments = [np.array(item) if isinstance(item, list) else item for item in case]
+    try:
+        with (
+            contextlib.redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+            _watched(libraries),
+        ):
+            result = function(*arguments)
+        return Outcome(plain(result), changed_input=plain(arguments) != case)
+    except _Stop as stop:
+        return Outcome(fault=str(stop))
+    except (Exception, SystemExit) as error:
+        calls = traceback.extract_tb(error.__traceback__)
+        own = [call.line for call in calls if call.filename == calls[:2][-1].filename]
+        where = f"\nin the line: {own[-1]}" if len(calls) > 1 and own[-1] else ""
+        return Outcome(fault="crashed", detail=f"{type(error).__name__}: {error}{where}"[:500])
+
+
+@contextlib.contextmanager
+def _watched(libraries: bool) -> Iterator[None]:
+    """Stop code that runs too long or enters a forbidden library. Signals would fail on Windows."""
+    deadline = time.process_time() + TIME_LIMIT
+
+    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
+        if time.process_time() > deadline:
+            raise _Stop("endless")
+        return on_line
+
+    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
+        module = frame.f_globals.get("__name__", "__main__")
+        if not libraries and module != __name__ and module.partition(".")[0] in LIBRARIES:
+            raise _Stop("delegated")
+        return on_line if module == "__main__" else None
+
+    before = sys.gettrace()
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
