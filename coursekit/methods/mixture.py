@@ -24,7 +24,7 @@ from coursekit.methods.inputs import (
     check_distinct,
     check_number,
 )
-from coursekit.methods.mixture_starts import kmeans_starts, start_at, with_given
+from coursekit.methods.mixture_starts import own_starts, start_at, with_given
 
 if TYPE_CHECKING:
     from coursekit.methods.estimator import Seed
@@ -50,8 +50,9 @@ def mixture_steps(
 class GaussianMixture(Clusterer):
     """Describe the samples as drawn from `n_components` Gaussians, and give probabilities.
 
-    EM runs from `n_init` k-means clusterings and the likeliest result is kept. No variance falls
-    below `reg_covar` times the feature's variance within the first of those, whatever its unit.
+    EM runs from `n_init` starts, with momentum, and the likeliest result is kept. From `means_init`
+    it is the plain algorithm. No variance falls below `reg_covar` times the feature's variance
+    within the first clusters, whatever its unit.
 
     >>> model = GaussianMixture(2, random_state=0).fit([0, 1, 2, 10, 11, 12])
     >>> model.predict_proba([1, 6]).round(3).tolist()
@@ -89,7 +90,7 @@ class GaussianMixture(Clusterer):
         data = Centred(X)
         if self.means_init is None:
             n_init = check_count(self.n_init, "n_init")
-            starts, floor = kmeans_starts(data, k, kind, self.reg_covar, n_init, self.random_state)
+            starts, floor = own_starts(data, k, kind, self.reg_covar, n_init, self.random_state)
         else:
             starts, floor = start_at(data, k, kind, self.reg_covar, self.means_init)
         rounds = hurried_rounds if self.means_init is None else em_rounds

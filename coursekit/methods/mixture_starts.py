@@ -12,29 +12,69 @@ from coursekit.methods.distances import squared_distances
 from coursekit.methods.gaussians import Centred, Mixture, maximisation
 from coursekit.methods.inputs import Floats, Labels, Samples, as_samples
 from coursekit.methods.kmeans import KMeans
+from coursekit.methods.pca import PCA
 from coursekit.methods.scaling import scale
 
 if TYPE_CHECKING:
     from coursekit.methods.estimator import Seed
 
+CELLS_PER_COMPONENT = 6
+MOST_FEATURES = 16  # cells have too few samples to show a shape in more
 
-def kmeans_starts(
+
+def own_starts(
     data: Centred, k: int, kind: str, reg_covar: float, n_init: int, random_state: Seed
 ) -> tuple[list[Mixture], Floats]:
-    """Return a mixture for each distinct k-means clustering, and the floor for the variances.
+    """Return a mixture for each distinct first clustering, and the floor for the variances.
 
-    The first two are the best we can find on the raw and on the standardised samples, since
-    either can mislead. Further ones are single runs from random centres, for variety.
+    The first is k-means' best, which suits round groups, and the second is `merged_cells`, which
+    suits stretched ones. Further ones take the two in turn, with k-means from random centres.
     """
-    rng, tables = np.random.default_rng(random_state), (data.X, scale(data.X, "standard"))
-    clusterings: list[Labels] = []
-    for attempt in range(n_init):
-        model = KMeans(k) if attempt < 2 else KMeans(k, init="random", n_init=1)
-        labels = model.set_params(random_state=rng).fit_predict(tables[attempt % 2])
-        if not any(np.array_equal(labels, earlier) for earlier in clusterings):
+    rng = np.random.default_rng(random_state)
+    clusterings = [KMeans(k, random_state=rng).fit_predict(data.X)]
+    for attempt in range(1, n_init if k > 1 else 1):
+        if attempt % 2:
+            labels = merged_cells(data.X, k, rng)
+        else:
+            labels = KMeans(k, "random", 1, random_state=rng).fit_predict(data.X)
+        if labels is not None and not any(np.array_equal(labels, seen) for seen in clusterings):
             clusterings.append(labels)
     floor = reg_covar * variances_within(data.X, clusterings[0])
     return [maximisation(data, np.eye(k)[:, labels], kind, floor) for labels in clusterings], floor
+
+
+def merged_cells(X: Samples, k: int, rng: np.random.Generator) -> Labels | None:
+    """Cut the samples into many small cells, then keep joining the two that one Gaussian fits best.
+
+    Units play no part. Returns None if there are too few distinct samples for spare cells.
+    """
+    Z = scale(X, "standard")
+    if min(Z.shape) > MOST_FEATURES:
+        Z = PCA(MOST_FEATURES).fit_transform(Z)
+    n_cells = min(CELLS_PER_COMPONENT * k, len(np.unique(Z[: 100 * k], axis=0)) // 2)
+    if n_cells <= k or Z.shape[1] > MOST_FEATURES:
+        return None
+    labels = KMeans(n_cells, "k-means++", 1, max_iter=10, random_state=rng).fit_predict(Z)
+    rows = np.column_stack([np.ones(len(Z)), Z])  # their products hold a count, sums and squares
+    cells = np.array([rows[labels == j].T @ rows[labels == j] for j in range(n_cells)])
+    padding = np.diag([0, *(Z.shape[1] * variances_within(Z, labels) + 1e-9)])  # no cell is flat
+
+    def misfit(cells: Floats) -> Floats:
+        """Return count · log(determinant of the covariance): low where a Gaussian fits tightly."""
+        counts = cells[..., 0, 0]
+        return counts * (np.linalg.slogdet(cells + padding)[1] - len(padding) * np.log(counts))
+
+    alone, joined = misfit(cells), np.array([misfit(cell + cells) for cell in cells])
+    np.fill_diagonal(joined, np.inf)
+    owners = np.arange(n_cells)
+    for _ in range(n_cells - k):
+        i, j = sorted(divmod(int((joined - alone - alone[:, None]).argmin()), n_cells))
+        cells[i] += cells[j]
+        alone[i], owners[owners == j] = joined[i, j], i
+        joined[j] = joined[:, j] = np.inf
+        others = np.isfinite(joined[i])
+        joined[i, others] = joined[others, i] = misfit(cells[i] + cells[others])
+    return np.unique(owners, return_inverse=True)[1][labels]
 
 
 def start_at(

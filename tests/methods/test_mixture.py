@@ -126,6 +126,20 @@ def test_the_default_is_misled_neither_by_units_nor_by_standardising():
         assert ck.adjusted_rand_score(data.y, fit(data.X, k).labels_) > 0.9
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_default_finds_tilted_stripes_that_k_means_cuts_across(seed):
+    stripes = ck.datasets.stripes(random_state=seed)
+    labels = fit(stripes.X @ np.array([[0.8, 0.6], [-0.6, 0.8]]), 3).labels_
+    assert ck.adjusted_rand_score(stripes.y, labels) == 1
+
+
+@each_kind
+@pytest.mark.parametrize(("n", "d"), [(60, 30), (12, 30)])
+def test_many_features_and_few_samples(kind, n, d):
+    data = ck.datasets.blobs([[0] * d, [5] * d], sizes=n // 2)
+    assert ck.adjusted_rand_score(data.y, fit(data.X, 2, kind).labels_) == 1
+
+
 def test_bic_finds_the_number_of_groups():
     X = ck.datasets.blobs([[0, 0], [6, 0], [0, 6]]).X
     assert np.argmin([fit(X, k).bic(X) for k in range(1, 6)]) + 1 == 3
