@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,8 +25,7 @@ class Part:
     rows: Labels
 
 
-@dataclass(frozen=True, eq=False)
-class Split:
+class Split(NamedTuple):
     """Learn from `train`, choose between methods on `validation`, report once on `test`."""
 
     train: Part
@@ -34,7 +33,7 @@ class Split:
     test: Part
 
     def __repr__(self) -> str:
-        sizes = ", ".join(f"{name}: {len(part.rows)}" for name, part in vars(self).items())
+        sizes = ", ".join(f"{name}: {len(part.rows)}" for name, part in self._asdict().items())
         return f"<Split of samples into {sizes}>"
 
 
