@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     except KeyboardInterrupt:
         sys.exit("coursekit: interrupted")
     if summary:
-        print(summary)
+        print(*summary if isinstance(summary, list) else [summary], sep="\n")
 
 
 def parse(argv: Sequence[str]) -> dict[str, Any]:
@@ -91,6 +91,10 @@ def _parser() -> Parser:
 
 
 def _add_homework(commands: Any) -> None:
+    add = _command(commands, "release", "homework.releasing:release", "write the students' version")
+    add("assignment", help="such as hw1")
+    add("--out", **_path("DIR"), required=True)
+
     add = _command(commands, "grade", "grading.batch:grade", "write grades.csv and feedback")
     add("assignment", help="such as hw1")
     add("submissions", **_path("SUBMISSIONS"), help="a folder of notebooks, or Moodle's zip")

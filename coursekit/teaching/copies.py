@@ -15,7 +15,7 @@ from coursekit.teaching.lessons import (
 
 
 def copy_lessons(folder: Path) -> str:
-    """Add to `folder` what it lacks of the course, and change nothing that is there.
+    """Add to `folder` what it lacks of the course, and change none of the student's work.
 
     Return a notice of the notebooks that have a newer version, or "" if none has.
     """
@@ -37,7 +37,7 @@ def copy_lessons(folder: Path) -> str:
                 target.write_text(text, encoding="utf-8")
             elif version.encode() not in target.read_bytes():
                 outdated.append(f"  {name}\n")
-        elif not target.exists():
+        elif not target.exists() or source.name.endswith(".checks.json"):  # those are ours
             shutil.copyfile(source, target)
     if not outdated:
         return ""

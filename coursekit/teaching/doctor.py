@@ -30,7 +30,7 @@ EXTENSIONS = {
 
 
 def doctor() -> str:
-    """Print a line for each check. Those in the kernel build on each other and stop at a failure."""
+    """Print a line for each check. Those in the kernel stop at the first failure."""
     passed = [_check("lessons", _lessons, REINSTALL)]
     for name, (extension, package) in EXTENSIONS.items():
         remedy = (
@@ -94,8 +94,8 @@ def _kernel_checks() -> bool:
             raise ValueError(f"{reply['ename']}: {reply['evalue']}")
 
     remedy = (
-        "Let Python reach 127.0.0.1 through the firewall, rename any file here that is called "
-        "like a module (such as random.py), or run: python -m pip install --force-reinstall ipykernel"
+        "Let Python reach 127.0.0.1 through the firewall, rename any file here that is named like "
+        "a module (random.py, say), or run: python -m pip install --force-reinstall ipykernel"
     )
     try:
         return _check("kernel", start, remedy) and all(

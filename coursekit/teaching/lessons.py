@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from coursekit.files import course_folder
 
 LIVE_COMMENT = re.compile(r"\s*<!--\s*live\b(.*?)-->", re.DOTALL)
-SLIDE_LINES, LINE_LETTERS = 14, 90  # what fits on a slide in the projector's type
+SLIDE_LINES, LINE_LETTERS = 18, 90  # what fits on a slide in the projector's type
 
 
 def lesson_paths() -> dict[int, Path]:
@@ -39,14 +39,15 @@ def clear_outputs(cells: list[NotebookNode]) -> None:
 def mark_slides(cells: list[NotebookNode]) -> None:
     """Start a slide at each heading and wherever the next cell would not fit.
 
+    The other cells appear one by one, so that no answer comes with its question.
     A slide type that the author has set stays.
     """
     room = 0
     for cell in cells:
-        if _lines(cell) > room or (cell.cell_type == "markdown" and cell.source.startswith("#")):
-            cell.metadata.setdefault("slideshow", {"slide_type": "slide"})
-            room = SLIDE_LINES
-        room -= _lines(cell)
+        lines = _lines(cell)
+        starts = lines > room or (cell.cell_type == "markdown" and cell.source.startswith("#"))
+        cell.metadata.setdefault("slideshow", {"slide_type": "slide" if starts else "fragment"})
+        room = (SLIDE_LINES if starts else room) - lines
 
 
 def _lines(cell: NotebookNode) -> int:

@@ -25,7 +25,7 @@ OFFLINE = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-PATIENCE = 180  # seconds
+PATIENCE = 120  # seconds
 PANEL = "jupyterapp.shell.currentWidget"
 
 
@@ -63,7 +63,7 @@ def serve(folder, *options, python=sys.executable, **environment):
         command = [python, "-m", "coursekit", "lab", folder, "--no-browser", "--port=0"]
         command += ["--expose-app-in-browser", "--log-level=ERROR", *options]
         environment = os.environ | dict.fromkeys(places, home) | environment
-        server = subprocess.Popen(command, env=environment, cwd=home, stdin=subprocess.DEVNULL)
+        server = subprocess.Popen(command, env=environment, cwd=home, stdout=subprocess.DEVNULL)
 
         def records():
             return [json.loads(path.read_bytes()) for path in Path(home).glob("jpserver-*.json")]
@@ -105,6 +105,24 @@ class Notebook:
         assert index >= 0, f"No code cell contains {text!r}."
         cell = self.page.locator(".jp-NotebookPanel:visible .jp-Cell").nth(index)
         cell.evaluate("cell => cell.scrollIntoView({block: 'end'})")
+        return cell
+
+    def fits(self, cell):
+        """Tell whether all of a cell's outputs are in view at once."""
+        view = self.page.locator(".jp-NotebookPanel:visible .jp-Notebook").bounding_box()
+        area = cell.locator(".jp-OutputArea").first.bounding_box()
+        bottom = min(view["y"] + view["height"], self.page.viewport_size["height"])
+        image = picture(cell).bounding_box()
+        return (
+            max(view["y"], 0) <= area["y"] <= bottom + 1 - area["height"]
+            and image["x"] + image["width"] <= view["x"] + view["width"]
+        )
+
+    def type(self, index, code):
+        """Type into a cell at the keyboard, and run it."""
+        cell = self.page.locator(".jp-NotebookPanel:visible .jp-Cell").nth(index)
+        cell.locator(".cm-content").fill(code)
+        self.page.keyboard.press("Control+Enter")
         return cell
 
 

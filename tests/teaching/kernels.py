@@ -14,8 +14,18 @@ from nbformat.v4 import output_from_msg
 if "forkserver" in multiprocessing.get_all_start_methods():
     PROCESSES = multiprocessing.get_context("forkserver")
     PROCESSES.set_forkserver_preload(
-        "pytest ipykernel.ipkernel ipykernel.kernelapp ipykernel.debugger nbformat pandas "
-        "matplotlib.pyplot matplotlib.backends.backend_agg sklearn.cluster sklearn.ensemble".split()
+        [
+            "pytest",
+            "ipykernel.ipkernel",
+            "ipykernel.kernelapp",
+            "ipykernel.debugger",
+            "nbformat",
+            "pandas",
+            "matplotlib.pyplot",
+            "matplotlib.backends.backend_agg",
+            "sklearn.cluster",
+            "sklearn.ensemble",
+        ]
     )
 else:
     PROCESSES = multiprocessing.get_context("spawn")

@@ -22,7 +22,8 @@ def test_the_copy_has_no_outputs_and_no_lecturers_notes(mine):
 
 def test_headings_and_pictures_start_slides(mine):
     cells = read_notebook(mine / "01_toy.ipynb").cells
-    assert [i for i, cell in enumerate(cells) if "slideshow" in cell.metadata] == [0, 2, 3, 4, 6]
+    starts = [i for i, cell in enumerate(cells) if cell.metadata.slideshow.slide_type == "slide"]
+    assert starts == [0, 2, 3, 4, 6]
 
 
 def test_running_again_adds_what_is_missing_and_keeps_the_students_work(course, mine):
@@ -40,6 +41,13 @@ def test_running_again_adds_what_is_missing_and_keeps_the_students_work(course, 
     assert (mine / "table.csv").read_bytes() == b"2"
     files = {path.relative_to(mine).as_posix() for path in mine.rglob("*.*")}
     assert files == {"01_toy.ipynb", "homework/hw1.ipynb", "table.csv"}
+
+
+def test_the_homeworks_checks_follow_the_course(course, mine):
+    for version in (b"1", b"2"):
+        (course / "hw1.checks.json").write_bytes(version)
+        copy_lessons(mine)
+        assert (mine / "hw1.checks.json").read_bytes() == version
 
 
 def test_a_newer_version_is_announced_until_the_student_takes_it(course, mine):

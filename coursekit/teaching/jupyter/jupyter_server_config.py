@@ -16,6 +16,8 @@ c.LabApp.default_url = "/lab/tree/00_start_here.ipynb"
 c.LabApp.workspaces_dir = str(Path.cwd() / ".workspaces")  # the course's tabs are its own
 c.LabApp.extension_manager = "readonly"  # the default one asks the network
 
-look = "projector" if os.environ.get("COURSEKIT_PROJECTOR") == "1" else "notebook"
-c.LabApp.custom_css = True
-c.ServerApp.tornado_settings = {"static_custom_path": [str(Path(__file__).with_name(look))]}
+if os.environ.get("COURSEKIT_PROJECTOR") == "1":
+    c.LabApp.custom_css = True
+    c.ServerApp.tornado_settings = {
+        "static_custom_path": [str(Path(__file__).parent / "projector")]
+    }

@@ -1,0 +1,50 @@
+"""Drags a slider with the mouse and records what the browser paints."""
+
+from tests.browser.driver import slider
+
+# Notes each move of the mouse and, before each painted frame, whether the picture is new or absent.
+RECORDER = """cell => {
+    const log = window.log = {moves: [], pictures: [], blanks: 0};
+    const shown = () => [...cell.querySelectorAll('.jp-OutputArea img')].at(-1);
+    let last = shown().src;
+    document.onpointermove = event => log.moves.push(event.timeStamp);
+    (function look() {
+        const image = shown();
+        if (!image?.complete || !image.offsetHeight) log.blanks++;
+        else if (image.src != last) { last = image.src; log.pictures.push(performance.now()); }
+        if (window.log === log) requestAnimationFrame(look);
+    })();
+}"""
+
+
+class Drag:
+    """Holds a slider's handle down for the length of a `with` block."""
+
+    def __init__(self, cell, label):
+        self.cell, self.page, self.handle = cell, cell.page, slider(cell, label)
+
+    def __enter__(self):
+        self.handle.hover()
+        self.page.mouse.down()
+        self.track = self.handle.locator("xpath=../..").bounding_box()
+        self.cell.evaluate(RECORDER)
+        return self
+
+    def __exit__(self, *error):
+        self.log = self.page.evaluate(
+            "() => { const log = window.log; window.log = null; return log }"
+        )
+        self.page.mouse.up()
+
+    def move(self, share):
+        """Move to a share of the track's length, from 0 to 1."""
+        track = self.track
+        self.page.mouse.move(track["x"] + share * track["width"], track["y"] + track["height"] / 2)
+
+    def wait_for_pictures(self, count):
+        self.page.wait_for_function("count => log.pictures.length >= count", arg=count)
+
+    def late_pictures(self):
+        """Return how many milliseconds after the last move each later picture came."""
+        end = self.log["moves"][-1]
+        return [time - end for time in self.log["pictures"] if time > end]
