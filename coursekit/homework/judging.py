@@ -24,8 +24,8 @@ class Expected(NamedTuple):
         """Tell whether two outcomes are the same. Two errors need not have the same cause."""
         if given.fault or known.fault or (known.changed_input and not given.changed_input):
             return False
-        results = (_arranged(outcome.result, self.compare) for outcome in (given, known))
-        return _close(next(results), next(results), self.tolerance)
+        a, b = (_arranged(outcome.result, self.compare) for outcome in (given, known))
+        return _close(a, b, self.tolerance)
 
     def judge(self, outcomes: list[Outcome]) -> tuple[Mistake | None, int]:
         """Return the mistake, or None if there is none, and the case that shows it."""
@@ -37,21 +37,30 @@ class Expected(NamedTuple):
         if len(outcomes) != len(self.right):
             return mistakes.CRASHED, 0
         failed = [i for i, right in enumerate(self.right) if not self.agree(outcomes[i], right)]
-        # An answer may hold two mistakes, so one that explains a single failed case is enough.
         for case in failed:
-            likeness = {
-                mistake: (sum(map(self.agree, outcomes, known)), known[case].changed_input)
-                for mistake, known in self.wrong.items()
-                if self.agree(outcomes[case], known[case])
-            }
-            if likeness:
-                return max(likeness, key=likeness.__getitem__), case
+            if mistake := self._explanation(outcomes, case):
+                return mistake, case
         for case, outcome in enumerate(outcomes):
             if outcome.changed_input:
                 return mistakes.CHANGED_INPUT, case
         if failed:
             return _symptom(outcomes[failed[0]], self.right[failed[0]]), failed[0]
         return None, 0
+
+    def _explanation(self, outcomes: list[Outcome], case: int) -> Mistake | None:
+        """Return the known mistake that fails `case` the same way and fits the most other cases.
+
+        An answer may hold a second mistake, so not all cases need fit. A whole table does not fit
+        by accident, but a small result can, and is believed only if most of the cases fit.
+        """
+        result = self.right[case].result
+        is_table = isinstance(result, list) and any(isinstance(row, list) for row in result)
+        likeness = {}
+        for mistake, known in self.wrong.items():
+            fits = list(map(self.agree, outcomes, known))
+            if fits[case] and (is_table or sum(fits) > len(fits) / 2):
+                likeness[mistake] = sum(fits), known[case].changed_input
+        return max(likeness, key=likeness.__getitem__, default=None)
 
 
 def is_blank(outcome: Outcome) -> bool:
@@ -91,7 +100,8 @@ def _arranged(result: Any, compare: Compare) -> Any:
     if not isinstance(result, list) or compare == "in order":
         return result
     if compare == "clusters":
-        return [result.index(label) for label in result]
+        numbers: dict[str, int] = {}
+        return [numbers.setdefault(repr(label), len(numbers)) for label in result]
     try:
         return sorted(result)
     except TypeError:

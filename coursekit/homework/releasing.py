@@ -32,8 +32,10 @@ def _checks(source: Assignment) -> str:
     practice = source.data("")
     lines = []
     for name, question in source.questions.items():
-        entry = _function_entry(name, question) if question.hidden else {}
-        entry = entry or _value_entry(name, question, practice)
+        if question.hidden:
+            entry = _function_entry(name, question)
+        else:
+            entry = _value_entry(name, question, practice)
         lines.append(f"{json.dumps(name)}: {json.dumps(entry, separators=(',', ':'))}")
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
@@ -91,6 +93,6 @@ def _fingerprint(notebook: Any) -> str:
 def _is_untouched(path: Path) -> bool:
     try:
         notebook = nbformat.read(path, as_version=4)
-    except (ValueError, nbformat.ValidationError):
+    except (ValueError, AttributeError, nbformat.ValidationError):  # not a notebook
         return False
     return notebook.metadata.get("release") == _fingerprint(notebook)

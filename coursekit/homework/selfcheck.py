@@ -107,7 +107,7 @@ def _check_value(name: str, entry: dict[str, Any], namespace: Mapping[str, Any])
     if not entry["check"]:
         return Verdict(name, None, "has the right form. Its value is checked only in grading.")
     try:
-        data = [np.asarray(namespace[variable], dtype=float) for variable in entry["parameters"]]
+        data = [np.asarray(namespace[variable]) for variable in entry["parameters"]]
         found = pkgutil.resolve_name(entry["check"])(np.array(answer, dtype=float), *data)
     except (KeyError, ValueError, TypeError, IndexError):
         return Verdict(name, NO_DATA)

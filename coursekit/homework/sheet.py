@@ -46,12 +46,12 @@ def read_blocks(sheet: str) -> Iterator[Block]:
                 yield Block("given", "", source.strip())
             case ["python", "data"]:
                 yield Block("data", "", source.strip())
-            case ["python", "answer" as kind, name] | ["written" as kind, name]:
+            case ["python", "answer" as kind, name] | ["written" as kind, name] if name.isascii():
                 yield Block(kind, name, source.strip())
             case _:
                 raise ValueError(
                     f"The sheet has a cell marked '{language} {label}'. Mark it 'python', "
-                    "'python data', 'python answer NAME' or 'written NAME'."
+                    "'python data', 'python answer NAME' or 'written NAME', with NAME in ASCII."
                 )
         yield from _text_blocks(text)
 
@@ -70,7 +70,8 @@ def build(assignment: str, blocks: list[Block], points: Mapping[str, float]) -> 
             cells.append(_cell("markdown", name, stub, solution=True, points=points[name]))
         else:
             cells.append(_cell("markdown" if kind == "text" else "code", f"{kind}-{place}", source))
-    cells[1:1] = [
+    opening = 1 if blocks and blocks[0].kind == "text" else 0
+    cells[opening:opening] = [
         _cell("markdown", "text-instructions", INSTRUCTIONS),
         _cell("code", "student", 'STUDENT_NUMBER = ""', solution=True),
     ]

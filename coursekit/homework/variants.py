@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import hashlib
 import re
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from coursekit import datasets
+from coursekit.methods.inputs import Samples
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -72,3 +74,84 @@ def penguins(number: object) -> tuple[pd.DataFrame, NDArray[Any], NDArray[Any]]:
     order = rng.permutation(len(parts))
     chosen = np.concatenate(rows)[order]
     return birds.X.iloc[chosen].reset_index(drop=True), species[chosen], parts[order]
+
+
+def nine_numbers(number: object) -> tuple[list[int], list[int]]:
+    """Draw nine numbers and two starting centres. The fifth number will change its cluster."""
+    rng = generator(number, "nine numbers")
+    low, high = np.sort(rng.permutation(8)[:4]) + 1, np.sort(rng.permutation(20)[:4]) + 40
+    numbers = (np.array([*low, rng.randint(15, 19), *high]) + rng.randint(40)).tolist()
+    return numbers, [numbers[rng.randint(2, 4)], numbers[4]]
+
+
+def households(number: object) -> pd.DataFrame:
+    """Simulate the electricity use of households in four or five groups of different sizes."""
+    rng = generator(number, "households")
+    sizes = [50, *rng.randint(25, 40, rng.randint(3, 5))]
+    values = [6000, 0.2, 0.3] + _groups(rng, sizes, n_features=3, apart=1) * [12000, 0.3, 0.25]
+    columns = ["use (kWh a year)", "share used at night", "share used in winter"]
+    return pd.DataFrame(values, columns=columns).round(3).round({columns[0]: 0})
+
+
+def six_numbers(number: object) -> list[int]:
+    """Draw six numbers, no two pairs of which are equally far apart."""
+    rng = generator(number, "six numbers")
+    while True:
+        numbers = sorted((rng.permutation(70)[:6] + 1).tolist())
+        if len({b - a for a, b in combinations(numbers, 2)}) == 15:
+            return numbers
+
+
+def pump_readings(number: object) -> pd.DataFrame:
+    """Simulate a pump that runs slowly or fast. Three readings have one feature out of step."""
+    rng = generator(number, "pump")
+    levels = np.repeat(np.arange(120)[:, None] % 2, 3, axis=1)
+    levels[:3] = np.eye(3, dtype=int) ^ rng.randint(2, size=(3, 1))
+    values = [1200, 50, 2] + _scattered(rng, levels) * [1600, 20, 2.5]
+    columns = ["speed (1/min)", "temperature (°C)", "vibration (mm/s)"]
+    return pd.DataFrame(values, columns=columns).round(2).round({columns[0]: 0})
+
+
+def hopkins_numbers(number: object) -> tuple[list[int], list[int], list[int]]:
+    """Draw eight samples, three of them to measure from, and three spots between them."""
+    rng = generator(number, "hopkins")
+    gaps = np.insert(rng.permutation(9)[:6] + 1, 3, rng.randint(40, 60))
+    samples = np.cumsum([rng.randint(1, 10), *gaps])
+    midpoints = (samples[1:] + samples[:-1]) / 2
+    free = np.setdiff1d(np.arange(samples[0], samples[-1]), [*samples, *midpoints])
+    picked, spots = (np.sort(rng.permutation(among)[:3]).tolist() for among in (samples, free))
+    return samples.tolist(), picked, spots
+
+
+def trial_run(number: object) -> tuple[int, int, int, int]:
+    """Make up a trial's size, the full size, and the seconds that two methods took in the trial."""
+    rng = generator(number, "trial run")
+    size = 1000 * rng.randint(2, 10)
+    return size, size * rng.randint(11, 60), rng.randint(2, 10), rng.randint(11, 40)
+
+
+def five_tables(number: object) -> dict[str, pd.DataFrame]:
+    """Simulate tables A to E, each of 120 samples and six features in assorted units."""
+    rng = generator(number, "five tables")
+    tables = [_groups(rng, [120 // k] * k, n_features=6, apart=2) for k in rng.randint(3, 7, 3)]
+    tables.append(rng.uniform(size=(120, 6)))
+    tables.append(rng.normal(0.5, 0.2, (120, 1)) + rng.normal(0, 0.07, (120, 6)))
+    columns = [f"feature {column}" for column in range(1, 7)]
+    return {
+        name: pd.DataFrame((tables[i] + 2) * 10 ** rng.permutation(6), columns=columns).round(3)
+        for name, i in zip("ABCDE", rng.permutation(5), strict=True)
+    }
+
+
+def _groups(rng: np.random.RandomState, sizes: list[int], n_features: int, apart: int) -> Samples:
+    """Put groups on the corners of a cube. Any two differ in at least `apart` features."""
+    while True:
+        corners = rng.randint(2, size=(len(sizes), n_features))
+        differences = (corners[:, None] != corners).sum(axis=2)[np.triu_indices(len(sizes), 1)]
+        if differences.min() >= apart and np.ptp(corners, axis=0).all():
+            return _scattered(rng, np.repeat(corners, sizes, axis=0))
+
+
+def _scattered(rng: np.random.RandomState, levels: NDArray[Any]) -> Samples:
+    """Shuffle the rows and add noise, which is bounded so that no sample is a borderline case."""
+    return rng.permutation(levels) + rng.triangular(-0.25, 0, 0.25, levels.shape)

@@ -108,5 +108,7 @@ def _watched(libraries: bool) -> Iterator[None]:
     sys.settrace(on_call)
     try:
         yield
+        if sys.gettrace() is not on_call:  # a bare `except` swallowed the stop, and the watch ended
+            raise _Stop("endless" if time.process_time() > deadline else "delegated")
     finally:
         sys.settrace(before)

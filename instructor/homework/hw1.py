@@ -3,12 +3,12 @@
 import numpy as np
 
 import coursekit as ck
-from coursekit.homework import Written, by_hand, function, value
+from coursekit.homework import Written, function, properties, value
 
 # 1. Who is most like patient C?
 
 
-@value(points=2, check=by_hand.scaled)
+@value(points=2, check=properties.scaled)
 def scaled(patients):
     return (patients - patients.min()) / (patients.max() - patients.min())
 
@@ -25,7 +25,7 @@ def divided_by_maximum(patients):
     return patients / patients.max()
 
 
-@value(points=2, check=by_hand.newcomer_scaled)
+@value(points=2, check=properties.newcomer_scaled)
 def newcomer_scaled(patients, newcomer):
     return (newcomer - patients.min()) / (patients.max() - patients.min())
 
@@ -142,7 +142,7 @@ def constant_off_centre(train, test, low, high):
     points=2,
     probes=[
         ([[1.0, 20.0], [9.0, 70.0]], [[11.0, 30.0], [4.0, 50.0]]),
-        ([[2, 10], [3, 40], [9, 30]], [[5, 15]]),
+        ([[2, 10], [3, 40], [9, 30]], [[5, 15], [1, 60]]),
     ],
     hidden=[
         ([[0.5, 300.0], [2.5, -100.0]], [[1.0, 250.0], [7.0, 20.0]]),
@@ -262,7 +262,7 @@ def trial(seed):
 
 @function(
     points=4,
-    probes=[trial(seed) for seed in (0, 13, 17)],
+    probes=[trial(seed) for seed in (0, 2, 13, 17, 22)],
     hidden=[trial(seed) for seed in (101, 102, 104, 108, 111)],
     libraries=True,
 )

@@ -1,0 +1,104 @@
+"""Self-checks of the value questions. They test an answer backwards and never work one out.
+
+Each returns the id of a mistake in the assignment's key, "wrong", or None if the answer fits.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coursekit.homework.questions import TWO_DECIMALS
+from coursekit.methods.inputs import Floats
+
+
+def scaled(answer: Floats, patients: Floats) -> str | None:
+    """Scaling back must give the table."""
+    if _scales_back(answer, patients, patients):
+        return None
+    if _scales_back(answer.T, patients.T, patients.T):
+        return "wrong_axis"
+    return "divided_by_maximum" if _near(answer.max(0), 1) and answer.min() > 0.1 else "wrong"
+
+
+def newcomer_scaled(answer: Floats, patients: Floats, newcomer: Floats) -> str | None:
+    """Scaling back by the three patients' factors must give the newcomer."""
+    if _scales_back(answer, newcomer, patients):
+        return None
+    return "clipped" if answer.min() >= 0 and answer.max() <= 1 else "wrong"
+
+
+def first_centres(answer: Floats, numbers: Floats, start: Floats) -> str | None:
+    """Each centre must balance the samples that the starting centres gave it."""
+    sides = _sides(np.sort(answer), numbers, start)
+    if all(_near(side.mean(), 0) for side in sides):
+        return None
+    return "medians" if all(np.sign(side).sum() == 0 for side in sides) else "wrong"
+
+
+def final_centres(answer: Floats, numbers: Floats, start: Floats) -> str | None:
+    """Each centre must balance the samples nearest to it."""
+    centres = np.sort(answer)
+    if all(side.size and _near(side.mean(), 0) for side in _sides(centres, numbers, centres)):
+        return None
+    return "wrong" if first_centres(answer, numbers, start) else "one_round"
+
+
+def single_heights(answer: Floats, numbers: Floats) -> str | None:
+    """The links of single linkage join end to end from the smallest number to the largest."""
+    if not _are_heights(answer, numbers):
+        return "wrong"
+    if answer[-1] == np.ptp(numbers):
+        return "complete_for_single"
+    return None if answer.sum() == np.ptp(numbers) else "wrong"
+
+
+def complete_heights(answer: Floats, numbers: Floats) -> str | None:
+    """The last link of complete linkage spans all the numbers."""
+    if _are_heights(answer, numbers) and answer[-1] == np.ptp(numbers):
+        return None
+    return "wrong" if single_heights(answer, numbers) else "single_for_complete"
+
+
+def hopkins_parts(answer: Floats, *_: Floats) -> str | None:
+    """The statistic must agree with the two sums."""
+    u, w, statistic = answer
+    if w == 0:
+        return "own_neighbour"
+    if _near(statistic * (u + w), u, u + w):
+        return None
+    return "upside_down" if _near(statistic * (u + w), w, u + w) else "wrong"
+
+
+def full_seconds(answer: Floats, size: Floats, full_size: Floats, *seconds: Floats) -> str | None:
+    """Each time must have grown by the right power of the growth in samples."""
+    if answer.min() <= 0:
+        return "wrong"
+    powers = np.log(answer / seconds) / np.log(full_size / size)
+    if np.allclose(powers, [1, 2]):
+        return None
+    return "both_linear" if np.allclose(powers, 1) else "wrong"
+
+
+def group_counts(answer: Floats, *_: Floats) -> str | None:
+    """At least one table has no groups."""
+    return "clusters_taken_as_proof" if answer.min() > 1 else None
+
+
+def _sides(centres: Floats, numbers: Floats, owners: Floats) -> list[Floats]:
+    """Return how far from each of two centres the numbers on its side of the `owners` lie."""
+    lower = numbers < owners.mean()
+    return [numbers[lower] - centres[0], numbers[~lower] - centres[1]]
+
+
+def _are_heights(answer: Floats, numbers: Floats) -> bool:
+    """Heights rise, and each is the distance between two of the numbers."""
+    is_distance = np.isin(answer, numbers[:, None] - numbers)
+    return bool(is_distance.all() and (np.diff(answer, prepend=0) > 0).all())
+
+
+def _scales_back(answer: Floats, original: Floats, fitted: Floats) -> bool:
+    low, spread = fitted.min(axis=0), np.ptp(fitted, axis=0)
+    return _near(low + answer * spread, original, spread)
+
+
+def _near(a: ArrayLike, b: ArrayLike, unit: ArrayLike = 1) -> bool:
+    return bool(np.all(np.abs(np.subtract(a, b)) <= np.multiply(TWO_DECIMALS, unit)))

@@ -1,0 +1,289 @@
+"""The key of homework 3: solutions, known mistakes, hidden cases and the rubric."""
+
+import numpy as np
+
+import coursekit as ck
+from coursekit.homework import Written, function, properties, value
+
+OTHER = {"single": "complete", "complete": "single"}
+
+# 1. Two trees with a pen
+
+
+@value(points=1, check=properties.single_heights)
+def single_heights(numbers):
+    return ck.AgglomerativeClustering(linkage="single").fit(numbers).hierarchy_.heights
+
+
+@value(points=2, check=properties.complete_heights)
+def complete_heights(numbers):
+    return ck.AgglomerativeClustering(linkage="complete").fit(numbers).hierarchy_.heights
+
+
+@single_heights.mistake(lesson=11)
+def complete_for_single(numbers):
+    """You measure between the farthest members, which is complete linkage. A single short link is
+    enough to join two clusters under single linkage."""
+    return complete_heights(numbers)
+
+
+@complete_heights.mistake(lesson=11)
+def single_for_complete(numbers):
+    """You measure between the nearest members, which is single linkage. Complete linkage asks how
+    wide the merged cluster would be."""
+    return single_heights(numbers)
+
+
+# 2. Merge until it is too far
+
+
+@function(
+    points=2,
+    probes=[
+        ([[0, 0], [2, 1]], [[9, 6], [5, 5]], "single"),
+        ([[0, 0], [2, 1]], [[5, 5], [9, 6]], "complete"),
+        ([[1.0, 8.0, 0.5]], [[2.0, 3.0, 1.0], [0.0, 9.0, 4.0], [7.0, 7.0, 7.0]], "single"),
+    ],
+    hidden=[
+        ([[3, -1], [8, 2], [4, 4]], [[11, 7], [-5, 9], [12, 0]], "single"),
+        ([[3, -1], [8, 2], [4, 4]], [[11, 7], [-5, 9], [12, 0]], "complete"),
+        ([[0.5], [2.0]], [[-1.0], [7.5], [3.25]], "complete"),
+        ([[6.0, 1.5]], [[2.0, 4.0]], "single"),
+    ],
+)
+def cluster_distance(A, B, linkage):
+    distances = np.abs(A[:, None] - B).sum(axis=2)
+    return distances.min() if linkage == "single" else distances.max()
+
+
+@cluster_distance.mistake(lesson=11)
+def linkages_confused(A, B, linkage):
+    """Single and complete linkage have changed places. Which of them needs only one close pair?"""
+    return cluster_distance(A, B, OTHER[linkage])
+
+
+@cluster_distance.mistake(lesson=6)
+def euclidean(A, B, linkage):
+    """You measure the Euclidean distance. The city-block distance adds up absolute differences."""
+    distances = ck.pairwise_distances(A, B)
+    return distances.min() if linkage == "single" else distances.max()
+
+
+@cluster_distance.mistake(lesson=11)
+def rows_paired(A, B, linkage):
+    """You compare the first sample with the first, the second with the second, and so on. Every
+    sample of `A` must meet every sample of `B`."""
+    distances = np.abs(A - B).sum(axis=1)
+    return distances.min() if linkage == "single" else distances.max()
+
+
+def scattered(seed, n_samples):
+    return np.random.RandomState(seed).uniform(0, 20, (n_samples, 2)).round(3)
+
+
+@function(
+    points=3,
+    probes=[
+        ([[0], [2], [5], [9], [20], [21], [40]], 6, "single"),
+        ([[0], [2], [5], [9], [20], [21], [40]], 6, "complete"),
+        ([[0, 0], [10, 10], [3, 1], [11, 10]], 4, "single"),
+        ([[0], [4], [5], [8], [30]], 5.5, "complete"),
+        (scattered(0, 10), 9, "complete"),
+        ([[1], [2], [4]], 50, "single"),
+    ],
+    hidden=[
+        (scattered(1, 14), 5, "single"),
+        (scattered(2, 14), 12, "complete"),
+        (scattered(3, 12), 10, "complete"),
+        ([[7, 1], [30, 2], [9, 4], [31, 3]], 5, "complete"),
+        ([[3], [9], [5]], 100, "complete"),
+        ([[3], [9], [5]], 1, "single"),
+    ],
+    compare="clusters",
+)
+def merge_within(X, limit, linkage):
+    clusters = [[row] for row in range(len(X))]
+    while len(clusters) > 1:
+        distance, i, j = min(
+            (cluster_distance(X[clusters[i]], X[clusters[j]], linkage), i, j)
+            for j in range(len(clusters))
+            for i in range(j)
+        )
+        if distance > limit:
+            break
+        clusters[i] += clusters.pop(j)
+    labels = np.zeros(len(X), dtype=int)
+    for label, rows in enumerate(clusters):
+        labels[rows] = label
+    return labels
+
+
+def tree(X, linkage):
+    return ck.AgglomerativeClustering(linkage=linkage, metric="manhattan").fit(X).hierarchy_
+
+
+@merge_within.mistake(lesson=11)
+def linkages_confused(X, limit, linkage):
+    """You get the clusters of the other linkage. Is `linkage` passed on, the right way round?"""
+    return merge_within(X, limit, OTHER[linkage])
+
+
+@merge_within.mistake(lesson=11)
+def one_merge_too_many(X, limit, linkage):
+    """You make one merge too many. Compare the distance with `limit` before you merge."""
+    return tree(X, linkage).cut(max(1, merge_within(X, limit, linkage).max()))
+
+
+@merge_within.mistake(lesson=11)
+def one_merge_only(X, limit, linkage):
+    """You merge the closest pair and stop. Measure again, and go on until the limit is passed."""
+    return tree(X, linkage).cut(len(X) - 1)
+
+
+@merge_within.mistake(lesson=11)
+def limit_excluded(X, limit, linkage):
+    """Two clusters exactly `limit` apart should still merge."""
+    return merge_within(X, limit - 1e-9, linkage)
+
+
+# 3. Belonging by degrees
+
+
+@function(
+    points=3,
+    probes=[
+        ([1.0, 4.0, 8.0], [0.0, 6.0], [1.0, 3.0], [0.7, 0.3]),
+        ([2, -3], [-2, 1, 5], [2, 1, 4], [0.2, 0.5, 0.3]),
+    ],
+    hidden=[
+        ([0.5, 2.5, -1.0, 7.0], [3.0, -2.0], [0.5, 2.0], [0.35, 0.65]),
+        ([10, 14, 19], [9, 15, 20], [3, 1, 2], [0.6, 0.1, 0.3]),
+    ],
+)
+def memberships(x, centres, spreads, weights):
+    claims = weights * np.exp(-np.abs(x[:, None] - centres) / spreads) / (2 * spreads)
+    return claims / claims.sum(axis=1, keepdims=True)
+
+
+def claims(x, centres, spreads, weights):
+    return weights * np.exp(-np.abs(x[:, None] - centres) / spreads) / (2 * spreads)
+
+
+@memberships.mistake(lesson=9)
+def not_shared_out(x, centres, spreads, weights):
+    """These are the claims. Turn them into shares, so that each sample's add up to 1."""
+    return claims(x, centres, spreads, weights)
+
+
+@memberships.mistake(lesson=9)
+def wrong_axis(x, centres, spreads, weights):
+    """Your columns add up to 1. It is each sample that is shared out, so the rows should."""
+    table = claims(x, centres, spreads, weights)
+    return table / table.sum(axis=0)
+
+
+@memberships.mistake(lesson=9)
+def weights_ignored(x, centres, spreads, weights):
+    """You leave out the weights. A component with more samples has the stronger claim."""
+    return memberships(x, centres, spreads, 1)
+
+
+@memberships.mistake(lesson=9)
+def height_ignored(x, centres, spreads, weights):
+    """The factor in front of the exponential is missing or wrong. A wide component must be low,
+    or it would claim more than its weight. Mind the brackets in `1 / (2 * b)`."""
+    return memberships(x, centres, spreads, weights * spreads)
+
+
+@memberships.mistake(lesson=9)
+def gaussian(x, centres, spreads, weights):
+    """This is the Gaussian bell. The Laplace density has an absolute value, and no square."""
+    table = weights * np.exp(-(((x[:, None] - centres) / spreads) ** 2) / 2) / spreads
+    return table / table.sum(axis=1, keepdims=True)
+
+
+# 4. Find the strays
+
+
+@function(
+    points=3,
+    probes=[
+        ([[0, 0], [1, 2], [4, 1], [2, 7], [20, 9]], 3),
+        ([[5.0], [0.0], [30.0], [6.0], [2.5], [9.0]], 4),
+        ([[1, 1], [1, 1], [4, 5]], 1),
+    ],
+    hidden=[(scattered(4, 9), 3), (scattered(5, 12), 6), ([[2], [7], [2], [2], [11], [4]], 2)],
+)
+def stray_scores(X, k):
+    distances = np.sort(np.abs(X[:, None] - X).sum(axis=2), axis=1)
+    return np.median(distances[:, 1 : k + 1], axis=1)  # column 0 is the sample itself
+
+
+def ranked(X, metric="manhattan"):
+    return np.sort(ck.pairwise_distances(X, metric=metric), axis=1)
+
+
+@stray_scores.mistake(lesson=12)
+def own_neighbour(X, k):
+    """Each sample counts as its own nearest neighbour, at distance 0. Leave it out."""
+    return np.median(ranked(X)[:, :k], axis=1)
+
+
+@stray_scores.mistake(lesson=12)
+def one_neighbour_short(X, k):
+    """You use only k − 1 neighbours. A slice stops just before its end."""
+    return np.median(ranked(X)[:, 1:k], axis=1)
+
+
+@stray_scores.mistake(lesson=12)
+def not_the_median(X, k):
+    """You take the mean of the k distances. This score takes their median."""
+    return ranked(X)[:, 1 : k + 1].mean(axis=1)
+
+
+@stray_scores.mistake(lesson=12)
+def last_neighbour_only(X, k):
+    """This is the distance to the k-th neighbour. Take the median over all k of them."""
+    return ranked(X)[:, k]
+
+
+@stray_scores.mistake(lesson=6)
+def euclidean(X, k):
+    """You measure the Euclidean distance. The city-block distance adds up absolute differences."""
+    return np.median(ranked(X, "euclidean")[:, 1 : k + 1], axis=1)
+
+
+@stray_scores.mistake(lesson=12)
+def twins_skipped(X, k):
+    """You drop every distance of 0, but two different samples can be equal. Skip only the sample
+    itself."""
+    return [np.median(row[row > 0][:k]) for row in ranked(X)]
+
+
+@value(points=2, compare="any order")
+def faulty_rows(readings):
+    return stray_scores(ck.scale(np.array(readings), "standard"), 5).argsort()[-3:]
+
+
+@faulty_rows.mistake(lesson=12)
+def unscaled(readings):
+    """You scored the readings as they stand, where the speed drowns the vibration. Scale first."""
+    return stray_scores(np.array(readings), 5).argsort()[-3:]
+
+
+# 5. Explain it
+
+explanation = Written(
+    points=4,
+    rubric="""\
+One point for each:
+
+- Complete linkage keeps the promise. Single linkage can chain near neighbours into a cluster of
+  any length.
+- One of the student's readings is described as an odd combination, such as the vibration of a
+  fast pump at a slow speed.
+- The largest membership is near 1 all the same. Memberships add up to 1, so they say which
+  component fits better, and never that neither fits.
+- Before deleting: look for a cause or a missing feature (a sensor, a start-up, a worn bearing), or
+  note that such readings will return. Here they may be the very thing worth finding.""",
+)

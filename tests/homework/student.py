@@ -1,0 +1,39 @@
+"""A student's notebook, run in this process."""
+
+import contextlib
+import functools
+import io
+
+from coursekit.files import course_folder
+from coursekit.homework import assignment
+
+NAMES = ["hw1", "hw2", "hw3", "hw4"]
+NUMBER = "2412345"
+KEYS = course_folder("instructor") / "homework"
+
+load = functools.cache(assignment.load)
+
+
+class Student:
+    def __init__(self, name, number=NUMBER):
+        self.assignment, self.number = load(name), number
+        self.variables = {**self.assignment.data(number), "__name__": "__main__"}
+
+    def run(self, code):
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            exec(code, self.variables)
+        return printed.getvalue()
+
+    def run_notebook(self, notebook):
+        return self.run("\n".join(c.source for c in notebook.cells if c.cell_type == "code"))
+
+    def check(self, question):
+        return eval(f"ck.check({self.assignment.name!r}, {question!r})", self.variables)
+
+    def mark(self, question):
+        printed = self.run(self.assignment.questions[question].hidden_test)
+        return self.assignment.mark(question, printed, self.number)
+
+    def told(self, question):
+        """Return the ids of the mistakes that the self-check and the grader find."""
+        return [found and found.id for found in (self.check(question).mistake, self.mark(question))]

@@ -1,0 +1,139 @@
+import inspect
+import json
+import re
+import tarfile
+import zipfile
+
+import nbformat
+import pytest
+from hatchling.builders.sdist import SdistBuilder
+from hatchling.builders.wheel import WheelBuilder
+from nbgrader.nbgraderformat import MetadataValidator
+
+from coursekit.files import course_folder
+from coursekit.homework.releasing import release
+from tests.homework.student import KEYS, NAMES, Student, load
+
+RELEASED, ROOT = course_folder("notebooks") / "homework", KEYS.parent.parent
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in KEYS.glob("*.md")))
+def test_the_release_is_not_stale(name, tmp_path):
+    for path in release(name, tmp_path):
+        mend = f"Run: coursekit homework release {name} --out notebooks/homework"
+        assert path.read_bytes() == (RELEASED / path.name).read_bytes(), mend
+    MetadataValidator().validate_nb(nbformat.read(tmp_path / f"{name}.ipynb", as_version=4))
+
+
+def squeezed(text):
+    """Drop what differs between Python, JSON and a notebook's lines."""
+    return re.sub(r"""\\n|[\s"'\\,]""", "", text)
+
+
+def secrets():
+    """Yield the text of each solution, rubric and hidden case."""
+    for name in NAMES:
+        yield from (written.rubric for written in load(name).written.values())
+        for question, asked in load(name).questions.items():
+            yield inspect.getsource(asked.solution).split(f"def {question}(")[1].split(":\n", 1)[1]
+            yield from map(json.dumps, asked.hidden or [])
+
+
+def leaks(text):
+    text = squeezed(text)
+    return [secret for secret in secrets() if squeezed(secret) in text]
+
+
+def test_the_search_for_leaks_finds_them():
+    solved, hidden_test = load("hw2").solved("1"), load("hw2").questions["k_medians"].hidden_test
+    assert len(leaks(nbformat.writes(solved))) == 6  # five functions and the rubric
+    assert len(leaks(hidden_test)) == len(load("hw2").questions["k_medians"].hidden)
+
+
+def test_nothing_secret_is_in_the_wheel_or_the_sdist(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    (sdist,) = SdistBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as zipped, tarfile.open(sdist) as tarred:
+        files = {name: zipped.read(name) for name in zipped.namelist()}
+        files |= {member.name: tarred.extractfile(member).read() for member in tarred}
+    assert sum(name.endswith("homework/hw1.checks.json") for name in files) == 2
+    assert not [name for name in files if re.search("(^|/)(instructor|tests)/", name)]
+    assert not leaks(b"".join(set(files.values())).decode("utf-8", errors="ignore"))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_release_holds_no_secret_and_no_value(name):
+    assert not leaks("".join(p.read_text(encoding="utf-8") for p in RELEASED.glob(f"{name}.*")))
+    checks = json.loads((RELEASED / f"{name}.checks.json").read_text(encoding="utf-8"))
+    for question, asked in load(name).questions.items():
+        if not asked.hidden:
+            assert checks[question].keys() == {"form", "parameters", "check", "mistakes"}
+            assert not re.search(r"\d", str(checks[question]["form"]))
+
+
+@pytest.mark.parametrize("work", ["answer", "notes", "[]", "{}"])
+def test_only_an_untouched_release_is_replaced(work, tmp_path):
+    out = tmp_path / "läksyt 1"
+    path, _ = release("hw4", out)
+    assert release("hw4", out)[0] == path
+    if work == "answer":
+        work = path.read_text(encoding="utf-8").replace("# your code here", "return 1")
+    path.write_text(work, encoding="utf-8")
+    with pytest.raises(ValueError, match="holds someone's work"):
+        release("hw4", out)
+    assert path.read_text(encoding="utf-8") == work
+
+
+@pytest.fixture
+def fifth(tmp_path, monkeypatch):
+    """Write the two files of docs/new-assignment.md, with one change, in a folder of their own."""
+    page = (ROOT / "docs" / "new-assignment.md").read_text(encoding="utf-8")
+    folder = tmp_path / "instructor" / "homework"
+    folder.mkdir(parents=True)
+    monkeypatch.chdir(tmp_path)
+
+    def write(old="", new=""):
+        assert old in page
+        files = re.findall(
+            r"^````\w+\n(.*?)^````", page.replace(old, new), re.DOTALL | re.MULTILINE
+        )
+        for suffix, text in zip(("md", "py"), files, strict=True):
+            (folder / f"hw5.{suffix}").write_text(text, encoding="utf-8")
+
+    return write
+
+
+def test_the_documented_fifth_assignment_works(fifth, tmp_path):
+    fifth()
+    release("hw5", tmp_path)
+    student = Student("hw5")
+    student.run_notebook(student.assignment.solved(student.number))
+    assert student.told("middle") == student.told("midrange") == [None, None]
+    student.run("def midrange(X): return X.mean(axis=0)")
+    assert student.told("midrange") == ["mean", "mean"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("python answer middle", "python anwser middle", "cell marked 'python anwser middle'"),
+        ("written why", "written miksi_tämä", "NAME in ASCII"),
+        ("def middle(", "def centre(", "Each question must stand once in both"),
+        ("def middle(numbers)", "def middle(values)", "needs values, which no"),
+        ("X.min(axis=0)", "X.minimum()", "solution of midrange fails on its probes: Attribute"),
+        ("return X.mean(axis=0)", "return midrange(X)", "mistake mean is judged as right"),
+        ("hidden=[", "hidden=[([[0, 1], [1, 2], [8, 9]],), ", "also a probe"),
+        ("[8, 9]],)", "[8, 9]])", "tuples of arguments"),
+        ('"""This is the mean', '# """This is the mean', "a docstring"),
+    ],
+)
+def test_a_slip_in_a_new_assignment_is_explained(fifth, tmp_path, old, new, message):
+    fifth(old, new)
+    with pytest.raises(ValueError, match=message):
+        release("hw5", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_unknown_assignment_is_explained(tmp_path):
+    with pytest.raises(ValueError, match=r"no instructor/homework/\.\./hw1\.md"):
+        release("../hw1", tmp_path)

@@ -1,0 +1,119 @@
+import sys
+
+import pytest
+
+import coursekit as ck
+from coursekit.homework import watching
+from tests.homework.student import Student
+
+RIGHT = "(test - train.mean(0)) / train.std(0) ** 0.5"
+
+
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [
+        (f"print('debugging'); np.log(0); return {RIGHT}", None),
+        (f"import pandas; return pandas.DataFrame({RIGHT})", None),
+        (f"return ({RIGHT}).astype('float32')", None),
+        (f"print({RIGHT})", "blank"),
+        ("return train[99]", "crashed"),
+        ("return pareto(train, test)", "crashed"),
+        ("raise SystemExit", "crashed"),
+        ("while True: print('again')", "endless"),
+        ("return test / 0", "not_a_number"),
+        ("return test + 1", "wrong"),
+        ("return test.ravel()", "wrong_form"),
+        ("return {'a': object()}", "wrong_form"),
+        (f"result = {RIGHT}; train[:] = 0; return result", "changed_input"),
+        (f"ck.StandardScaler().fit(train); return {RIGHT}", "delegated"),
+        (f"from sklearn.preprocessing import scale as s; s(train); return {RIGHT}", "delegated"),
+        (f"import scipy.stats; scipy.stats.zscore(train); return {RIGHT}", "delegated"),
+        (f"try: ck.scale(train, 'raw')\n    except: return {RIGHT}", "delegated"),
+    ],
+)
+def test_whatever_a_function_does_gets_a_verdict_and_no_noise(body, mistake, monkeypatch, capsys):
+    if mistake == "endless":
+        monkeypatch.setattr(watching, "TIME_LIMIT", 0.05)
+    student, tracer = Student("hw1"), sys.gettrace()
+    student.run(f"def pareto(train, test):\n    {body}")
+    assert student.told("pareto") == [mistake, mistake]
+    assert capsys.readouterr() == ("", "") and sys.gettrace() is tracer
+
+
+def test_two_mistakes_are_named_one_after_the_other():
+    student = Student("hw1")
+    student.run("def peak_normalise(X): return X / X.max(axis=1, keepdims=True)")
+    assert student.check("peak_normalise").mistake.id == "sign_forgotten"
+    student.run("def peak_normalise(X): return X / abs(X).max(axis=1, keepdims=True)")
+    assert student.check("peak_normalise").mistake.id == "silence_gives_nan"
+
+
+@pytest.mark.parametrize("n_neighbors", [1, 5, 7])
+def test_an_unknown_mistake_is_not_given_the_hint_of_a_known_one(n_neighbors):
+    student = Student("hw1")
+    (cell,) = (c for c in student.assignment.solved("1").cells if c.id == "choose_and_test")
+    student.run(cell.source.replace("=3", f"={n_neighbors}"))
+    assert student.told("choose_and_test") == ["wrong", "wrong"]
+
+
+def test_a_crash_shows_the_error_and_its_line_as_text():
+    def pareto(train, test):
+        raise KeyError("<b>")
+
+    verdict = ck.check("hw1", "pareto")
+    assert not verdict and "KeyError: '<b>'\nin the line: raise KeyError" in repr(verdict)
+    assert "&lt;b&gt;" in verdict._repr_html_() and "<b>" not in verdict._repr_html_()
+
+
+def test_a_hint_names_the_lesson_and_the_trial_but_not_the_right_result():
+    def p_value(score, chance_scores):
+        return (chance_scores <= score).mean()
+
+    text = repr(ck.check("hw4", "p_value"))
+    assert "See lesson 07" in text and "score = 0.35" in text and "Your result: 0.1666" in text
+    assert "0.28" not in text
+
+
+@pytest.mark.parametrize(
+    ("answer", "mistake"),
+    [
+        ("[..., ...]", "blank"),
+        ("[1, ...]", "wrong_form"),
+        ("[7,5, 40,25]", "wrong_form"),
+        ("['7', '40']", "wrong_form"),
+        ("[np.nan, 1]", "wrong_form"),
+        ("[0, 0]", "wrong"),
+        ("[1e300, -1e300]", "wrong"),
+    ],
+)
+def test_a_value_of_any_form_gets_a_verdict(answer, mistake, recwarn):
+    student = Student("hw2")
+    student.run(f"final_centres = {answer}")
+    assert student.check("final_centres").mistake.id == mistake
+    assert student.mark("final_centres") and not recwarn
+
+
+def test_practice_data_earns_no_points():
+    student = Student("hw3", number="")
+    student.run_notebook(student.assignment.solved(""))
+    assert student.told("single_heights") == ["no_student_number"] * 2
+    assert student.told("memberships") == [None, None]
+
+
+@pytest.mark.parametrize("damage", ["del numbers", "numbers = 'gone'"])
+def test_lost_data_is_pointed_out(damage):
+    student = Student("hw3")
+    student.run(f"single_heights = [1, 2, 3, 4, 5]; {damage}")
+    assert student.check("single_heights").mistake.id == "no_data"
+
+
+@pytest.mark.parametrize("printed", ["", "True", "{}", "[[]]", "[[1, 2, [], 4]]", "[" * 10**5])
+def test_a_forged_or_broken_report_earns_nothing(printed):
+    assert Student("hw1").assignment.mark("pareto", printed, "1")
+
+
+def test_unknown_names_are_explained():
+    with pytest.raises(ValueError, match="'to_range'"):
+        ck.check("hw1", "torange")
+    with pytest.raises(ValueError, match=r"hw9\.checks\.json was not found"):
+        ck.check("hw9", "to_range")
