@@ -56,13 +56,13 @@ def argmin_wrong_axis(X, centres):
     return nearest_centre(centres, X)
 
 
-@nearest_centre.mistake(lesson=6)
+@nearest_centre.mistake(lesson=1)
 def euclidean(X, centres):
     """You measure the Euclidean distance. The city-block distance adds up absolute differences."""
     return ((X[:, None] - centres) ** 2).sum(axis=2).argmin(axis=1)
 
 
-@nearest_centre.mistake(lesson=6)
+@nearest_centre.mistake(lesson=1)
 def signs_kept(X, centres):
     """You add up the differences with their signs, so that they can cancel or go below zero."""
     return (X[:, None] - centres).sum(axis=2).argmin(axis=1)
@@ -260,13 +260,6 @@ def unscaled(X):
     see the scaled features. If they do, check that you keep the best score and not the worst."""
     labels = {k: ck.KMeans(k, random_state=0).fit_predict(X) for k in range(2, 7)}
     return max(labels, key=lambda k: ck.silhouette_score(X, labels[k]))
-
-
-@choose_k.mistake(lesson=6)
-def scored_unscaled(X):
-    """You seem to cluster the scaled table but score the raw one, where only the widest feature
-    counts. Give the measure the same table as the clustering."""
-    return max(range(2, 7), key=lambda k: ck.silhouette_score(X, segment(X, k)))
 
 
 @value(points=1)

@@ -62,7 +62,7 @@ def linkages_confused(A, B, linkage):
     return cluster_distance(A, B, OTHER[linkage])
 
 
-@cluster_distance.mistake(lesson=6)
+@cluster_distance.mistake(lesson=1)
 def euclidean(A, B, linkage):
     """You measure the Euclidean distance. The city-block distance adds up absolute differences."""
     distances = ck.pairwise_distances(A, B)
@@ -247,7 +247,7 @@ def last_neighbour_only(X, k):
     return ranked(X)[:, k]
 
 
-@stray_scores.mistake(lesson=6)
+@stray_scores.mistake(lesson=1)
 def euclidean(X, k):
     """You measure the Euclidean distance. The city-block distance adds up absolute differences."""
     return np.median(ranked(X, "euclidean")[:, 1 : k + 1], axis=1)
