@@ -11,6 +11,7 @@ from coursekit.methods.inputs import (
     SMALLEST,
     Floats,
     Samples,
+    as_matching,
     as_samples,
     check_choice,
     column_names,
@@ -32,11 +33,16 @@ def pairwise_distances(
     check_choice(metric, "metric", METRICS)
     A = for_metric(as_samples(X), metric)
     B = A if Y is None else for_metric(as_partner(Y, X, A.shape[1]), metric, "Y")
-    check_table_fits(len(A), len(B), "Take a random sample of the rows, or a few rows at a time.")
+    return distance_matrix(A, B, metric, "Take a random sample of the rows, or a few at a time.")
+
+
+def distance_matrix(A: Samples, B: Samples, metric: str, instead: str) -> Floats:
+    """Return all the distances, or refuse with the advice `instead` if they would not fit."""
+    check_table_fits(len(A), len(B), instead)
     table, distances = DistanceTable(A, B, metric), np.empty((len(A), len(B)))
     blocks = tiles(len(A), len(B))
     for rows, columns in progress(blocks, "Blocks of distances", len(blocks)):
-        if Y is not None or rows.start < columns.start:
+        if B is not A or rows.start < columns.start:
             distances[rows, columns] = table[rows, columns]
         elif rows == columns:  # however the rounding falls, a to b is exactly b to a
             block = table[rows, columns]
@@ -177,12 +183,4 @@ def unit_vectors(X: Samples, norm: str, name: str = "X") -> Samples:
 
 def as_partner(Y: Any, X: ArrayLike, n_features: int, name: str = "Y") -> Samples:
     """Return the samples `Y` with the features of `X`, matched by name if both have names."""
-    wanted, given = column_names(X), column_names(Y)
-    if wanted and given and wanted != given:
-        if odd := [c for c in wanted + given if c not in wanted or c not in given]:
-            raise ValueError(f"Only one of X and {name} has the column {odd[0]!r}.")
-        Y = Y[wanted]
-    samples = as_samples(Y, name)
-    if samples.shape[1] != n_features:
-        raise ValueError(f"X has {n_features} feature(s), but {name} has {samples.shape[1]}.")
-    return samples
+    return as_matching(Y, name, column_names(X), n_features)

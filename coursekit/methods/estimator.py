@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from coursekit.methods.inputs import Labels, Samples, as_samples, column_names
+from coursekit.methods.inputs import Labels, Samples, as_matching, as_samples, column_names
 
 if TYPE_CHECKING:
     Seed: TypeAlias = int | np.random.Generator | None  # what `random_state` takes
@@ -31,38 +31,38 @@ class Estimator:
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         """Learn from the samples in `X`."""
+        self._fit_checked(X, y)
+        return self
+
+    def _fit_checked(self, X: ArrayLike, y: Any) -> Samples:
+        """Check `X`, learn from it, and return it as checked samples."""
         samples = as_samples(X)
-        self._fit(samples, y)
-        self.n_features_in_ = samples.shape[1]
-        vars(self).pop("feature_names_in_", None)
+        for name in ("n_features_in_", "feature_names_in_"):  # a failed fit leaves it unfitted
+            vars(self).pop(name, None)
         if names := column_names(X):
             self.feature_names_in_ = np.fromiter(names, dtype=object)
-        return self
+        self._fit(samples, y)
+        self.n_features_in_ = samples.shape[1]
+        return samples
 
     def _fit(self, X: Samples, y: Any) -> None:
         raise NotImplementedError
 
     def _check_fitted(self) -> None:
-        if not hasattr(self, "n_features_in_"):
+        if not self.__sklearn_is_fitted__():
             raise ValueError(f"This {type(self).__name__} has learnt nothing yet: call fit first.")
 
     def _as_fitted(self, X: Any) -> Samples:
         """Return new samples with the features that `fit` saw, in the same order."""
         self._check_fitted()
-        given, fitted = column_names(X), list(getattr(self, "feature_names_in_", []))
-        if given and fitted and given != fitted:
-            if missing := [name for name in fitted if name not in given]:
-                raise ValueError(f"X lacks the column {missing[0]!r}, which fit was given.")
-            if extra := [name for name in given if name not in fitted]:
-                raise ValueError(f"X has the column {extra[0]!r}, which fit was not given.")
-            X = X[fitted]
-        samples = as_samples(X)
-        if samples.shape[1] != self.n_features_in_:
-            raise ValueError(
-                f"X has {samples.shape[1]} feature(s), but fit was given {self.n_features_in_}. "
-                "Write a single sample as a table of one row: [[1.0, 2.0]]."
-            )
-        return samples
+        return as_matching(X, "X", self._columns, self.n_features_in_, "the fitted data")
+
+    @property
+    def _columns(self) -> list[Any]:
+        return list(getattr(self, "feature_names_in_", []))
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "n_features_in_")
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the parameters by name."""
@@ -97,7 +97,7 @@ class Transformer(Estimator):
 
     def fit_transform(self, X: ArrayLike, y: Any = None) -> Any:
         """Learn from `X`, then transform it."""
-        return self.fit(X, y).transform(X)
+        return self._like(X, self._transform(self._fit_checked(X, y)), self.get_feature_names_out)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """Return the names of the columns that `transform` gives."""

@@ -62,6 +62,25 @@ def as_samples(X: ArrayLike, name: str = "X") -> Samples:
     return samples
 
 
+def as_matching(
+    Y: Any, name: str, columns: list[Any] | None, n_features: int, other: str = "X"
+) -> Samples:
+    """Return the samples `Y` with the features of the `other` table, by name if both have names."""
+    if columns and (given := column_names(Y)) and given != columns:
+        if missing := [column for column in columns if column not in given]:
+            raise ValueError(f"{name} lacks the column {missing[0]!r}, which {other} has.")
+        if extra := [column for column in given if column not in columns]:
+            raise ValueError(f"{name} has the column {extra[0]!r}, which {other} lacks.")
+        Y = Y[columns]
+    samples = as_samples(Y, name)
+    if samples.shape[1] != n_features:
+        raise ValueError(
+            f"{name} has {samples.shape[1]} feature(s), but {other} has {n_features}. "
+            "Write a single sample as a table of one row: [[1.0, 2.0]]."
+        )
+    return samples
+
+
 def as_labels(
     labels: ArrayLike, n_samples: int | None = None, name: str = "labels"
 ) -> tuple[NDArray[Any], Labels]:
@@ -86,6 +105,16 @@ def as_labels(
         return np.unique(values, return_inverse=True)
     except TypeError:
         raise ValueError(f"{name} mixes text and numbers. Use one or the other.") from None
+
+
+def as_generator(random_state: Any) -> np.random.Generator:
+    """Return the source of chance for a `random_state`. NumPy's global one is never used."""
+    try:
+        return np.random.default_rng(random_state)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"random_state must be a whole number of at least 0, or None, not {random_state!r}."
+        ) from None
 
 
 def column_names(X: object) -> list[Any] | None:
@@ -150,7 +179,8 @@ def _as_cells(X: ArrayLike, name: str) -> NDArray[Any]:
 
 
 def _has_huge_values(cells: NDArray[Any]) -> bool:
-    return not -LARGEST_EXACT_INTEGER < cells.min() <= cells.max() < LARGEST_EXACT_INTEGER
+    with np.errstate(invalid="ignore"):  # a NaN is reported later
+        return bool(cells.min() <= -LARGEST_EXACT_INTEGER or cells.max() >= LARGEST_EXACT_INTEGER)
 
 
 def _is_distance_matrix(X: Samples) -> bool:

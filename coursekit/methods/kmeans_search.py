@@ -1,0 +1,161 @@
+"""Where to start k-means: many rough trial runs, side by side, point out a promising place.
+
+The trials run on a `Sketch` and take short cuts. They only suggest starting centres, so every
+answer still comes from the lecture's own loop. A batch of trials has the shape (k, trials, d).
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from coursekit.methods.inputs import Floats, Labels, Samples
+from coursekit.methods.limits import progress, row_blocks
+from coursekit.methods.sketch import Sketch, two_smallest
+
+OVERSHOOT = 1.8  # a centre that goes past its mean settles sooner, and skips shallow traps
+HORIZON = 5  # a trial is dropped if this many more rounds like its last would not put it first
+WORTHWHILE = 1e-4  # the search goes on while a race lowers the inertia by this share
+
+
+class Trial(NamedTuple):
+    """The winner of a race: its place in the batch, and where it ended, in the sketch's units."""
+
+    number: int
+    centers: Floats
+    inertia: float
+
+
+def search(X: Samples, k: int, trials: int | None, rng: np.random.Generator) -> Samples:
+    """Race k-means++ starts. Then race repaired and shaken copies of the best, while that pays."""
+    trials = trials or n_trials(X, k)
+    pool = X[rng.choice(len(X), min(len(X), 100 + 20 * k), replace=False)]  # enough for a start
+    for precise in (False, True):
+        sketch = Sketch(X, precise)
+        starts = pool[spread_out(Sketch(pool, precise), k, trials, rng)]
+        best, before = race(sketch, sketch.shrink(starts)), np.inf
+        for _ in progress(range(10 * k), "Repairs"):
+            if not sketch.blur < best.inertia < before * (1 - WORTHWHILE):
+                break
+            before, standing = best.inertia, Standing(sketch, best.centers)
+            copies = np.hstack([standing.repaired(*standing.jumps(rng)), standing.shaken(rng)])
+            best = min(best, race(sketch, copies, before), key=lambda trial: trial.inertia)
+        if best.inertia > sketch.blur:
+            break
+    return sketch.restore(best.centers)
+
+
+def best_repair(
+    X: Samples, centers: Samples, inertia: float, rng: np.random.Generator
+) -> tuple[int, int, Samples]:
+    """Race a few repairs. Return the winner's centre, the sample it jumped to, and the outcome."""
+    sketch = Sketch(X)
+    if inertia <= sketch.blur * sketch.unit**2:
+        sketch = Sketch(X, precise=True)
+    standing = Standing(sketch, sketch.shrink(centers))
+    movers, targets = standing.jumps(rng)
+    winner = race(sketch, standing.repaired(movers, targets))
+    return int(movers[winner.number]), int(targets[winner.number]), sketch.restore(winner.centers)
+
+
+def n_trials(X: Samples, k: int) -> int:
+    """Return how many trials to race: more where they are cheap."""
+    n, d = X.shape
+    return min(4 + 12 // k + 2**20 // (n * k * (d + 16)), 28)
+
+
+def spread_out(sketch: Sketch, k: int, trials: int, rng: np.random.Generator) -> Labels:
+    """Choose (k, trials) samples by k-means++, taking the best of a few draws for each centre."""
+    chosen, each = np.empty((k, trials), np.intp), np.arange(trials)
+    chosen[0] = rng.integers(len(sketch.X), size=trials)
+    errors = sketch.squares(sketch.points[chosen[0]])
+    n_draws = min(1 + k // 4, 2 + int(np.log(k)))
+    for center in range(1, k):
+        # Dividing by exponential noise lets each sample win in proportion to its error.
+        noise = rng.standard_exponential((n_draws, *errors.shape), np.float32) + 1e-20
+        drawn = (errors / noise).argmax(axis=2)
+        squares = np.minimum(sketch.squares(sketch.points[drawn]), errors)
+        best = squares.sum(axis=2).argmin(axis=0)
+        chosen[center], errors = drawn[best, each], squares[best, each]
+    return chosen
+
+
+class Standing:
+    """How the samples stand to some centres, and the copies of those centres worth a trial."""
+
+    def __init__(self, sketch: Sketch, centers: Floats) -> None:
+        self.sketch, self.centers, self.k = sketch, centers, len(centers)
+        self.trials = n_trials(sketch.X, self.k)
+        blocks = row_blocks(len(sketch.X), self.k)
+        found = (two_smallest(sketch.squares(centers, rows)) for rows in blocks)
+        self.labels, self.first, self.second = map(np.concatenate, zip(*found, strict=True))
+
+    def jumps(self, rng: np.random.Generator) -> tuple[Labels, Labels]:
+        """Return centres that would hardly be missed, and for each a sample where it is needed."""
+        trials = 3 + self.trials // 8
+        errors = np.abs(self.first)  # rounding can leave a square just below 0
+        in_cluster = np.bincount(self.labels, errors, self.k)
+        need = (errors * ((in_cluster / in_cluster.max()) ** 3)[self.labels]).cumsum()
+        targets = need.searchsorted(need[-1] * rng.random(2 * trials + min(self.k, 24)))
+        inertias = np.zeros((len(targets), self.k))  # just after each centre jumps to each target
+        for rows in row_blocks(len(errors), max(inertias.shape)):
+            squares = self.sketch.squares(self.sketch.points[targets], rows)
+            if_stays = np.minimum(squares, self.first[rows])
+            if_leaves = np.minimum(squares, self.second[rows])
+            members = self.labels[rows] == np.arange(self.k)[:, None]
+            inertias += (if_leaves - if_stays) @ members.T + if_stays.sum(axis=1, keepdims=True)
+        inertias[np.arange(len(targets)), self.labels[targets]] = np.inf  # that is no jump
+        best = inertias.min(axis=1).argsort()[:trials]
+        return inertias.argmin(axis=1)[best], targets[best]
+
+    def repaired(self, movers: Labels, targets: Labels) -> Floats:
+        """Return copies in each of which one centre has jumped to a sample."""
+        copies = self.centers[:, None].repeat(len(movers), axis=1)
+        copies[movers, np.arange(len(movers))] = self.sketch.points[targets]
+        return copies
+
+    def shaken(self, rng: np.random.Generator) -> Floats:
+        """Return copies with all centres nudged, from slightly up to twice a cluster's radius."""
+        trials = self.trials * 3 // 4
+        samples = rng.integers(len(self.labels), size=(self.k, trials))
+        nudges = self.sketch.points[samples] - self.centers[self.labels[samples]]
+        nudges *= np.arange(1, 2 * trials, 2)[:, None] / trials
+        return self.centers[:, None] + nudges
+
+
+def race(sketch: Sketch, centers: Floats, to_beat: float = np.inf) -> Trial:
+    """Run a batch of trials, dropping each once it has settled or is out of the running."""
+    running, previous = np.arange(centers.shape[1]), np.inf
+    best = Trial(0, centers[:, 0], np.inf)
+    for done in progress(range(100), "Trial rounds"):
+        moves, inertias = _one_round(sketch, centers)
+        if (lowest := float(inertias[i := inertias.argmin()])) < best.inertia:
+            best = Trial(int(running[i]), centers[:, i] + moves[:, i], lowest)
+        goal = min(best.inertia, to_beat) * (1 - 5e-6)  # less than that is rounding
+        hopeful = (inertias - HORIZON * (previous - inertias) < goal).nonzero()[0]
+        if not len(hopeful):
+            break
+        centers, previous = centers + (OVERSHOOT if done else 1) * moves, inertias
+        if len(hopeful) < len(running):
+            centers = centers.take(hopeful, axis=1)
+            previous, running = previous[hopeful], running[hopeful]
+    return best
+
+
+def _one_round(sketch: Sketch, centers: Floats) -> tuple[Floats, Floats]:
+    """Return the way from each centre to its samples' mean, and each trial's inertia there."""
+    k, trials, _ = centers.shape
+    sums: Any = 0
+    inertias: Any = 0
+    for rows in row_blocks(len(sketch.X), k * trials // 2 + 1):
+        squares = sketch.squares(centers, rows)
+        errors = squares.min(axis=0)
+        squares[:] = squares == errors  # 1 where the centre is the sample's nearest, or else 0
+        sums += squares.reshape(k * trials, -1) @ sketch.table[rows]
+        inertias += errors.sum(axis=1)
+    sums = sums.reshape(k, trials, -1)
+    sizes = sums[:, :, -2:-1]
+    pulls = sums[:, :, :-2] - sizes * centers
+    moves = pulls / np.maximum(sizes, 1)
+    return moves, inertias - np.einsum("ktd,ktd->t", pulls, moves)
