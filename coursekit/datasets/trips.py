@@ -8,7 +8,7 @@ import numpy as np
 
 from coursekit.datasets.bundled import Dataset
 from coursekit.datasets.shapes import simulated
-from coursekit.methods.inputs import check_count
+from coursekit.methods.inputs import as_generator, check_count
 
 if TYPE_CHECKING:
     from coursekit.methods.estimator import Seed
@@ -25,7 +25,7 @@ def car_trips(n_trips: int = 200, random_state: Seed = 0) -> Dataset:
     >>> car_trips().X.shape
     (200, 4)
     """
-    n, rng = check_count(n_trips, "n_trips"), np.random.default_rng(random_state)
+    n, rng = check_count(n_trips, "n_trips"), as_generator(random_state)
     van, highway = rng.random((2, n)) < 0.5
     temperature = rng.normal(-8, 6, n)
     distance = rng.lognormal(np.log(np.where(highway, 30, 12)), 0.4)

@@ -37,5 +37,5 @@ def warn_not_converged(method: str, n_rounds: int) -> None:
     warnings.warn(
         f"{method} has not converged after {n_rounds} rounds. Clusters that overlap heavily "
         "settle slowly: ask for fewer of them, or raise max_iter.",
-        stacklevel=4,
+        stacklevel=5,
     )

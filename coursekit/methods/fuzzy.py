@@ -18,6 +18,7 @@ from coursekit.methods.inputs import (
     Floats,
     Labels,
     Samples,
+    as_matching,
     as_samples,
     check_count,
     check_distinct,
@@ -116,7 +117,7 @@ class FuzzyCMeans(Clusterer):
             warnings.warn(
                 f"With m = {self.m:g} some centres end in the same place, so their clusters are "
                 "one. This is common with many features. Bring m closer to 1, or ask for fewer.",
-                stacklevel=3,
+                stacklevel=4,
             )
 
     def _run(self, X: Samples) -> Iterator[FuzzyStep]:
@@ -128,7 +129,7 @@ class FuzzyCMeans(Clusterer):
         if self.init is None:
             centers = KMeans(k, random_state=self.random_state).fit(X).cluster_centers_
         else:
-            centers = as_partner(self.init, X, X.shape[1], "init").copy()
+            centers = as_matching(self.init, "init", self._columns, X.shape[1]).copy()
             if len(np.unique(centers, axis=0)) != k or len(centers) != k:
                 raise ValueError(f"Give {k} different starting centres, one for each cluster.")
         return fuzzy_rounds(X, centers, m, tol, max_iter)

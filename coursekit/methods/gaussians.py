@@ -57,8 +57,8 @@ class Centred:
         self.features = np.subtract(X.T, self.origin[:, None], out=self.with_ones[:-1])
 
     @cached_property
-    def squares(self) -> Floats:
-        return self.features**2
+    def with_squares(self) -> Floats:
+        return np.concatenate([self.with_ones, self.features**2])
 
 
 def expectation(data: Centred, mixture: Mixture) -> tuple[Floats, Floats]:
@@ -86,7 +86,7 @@ def maximisation(data: Centred, probabilities: Floats, kind: str, floor: Floats)
     if kind == "full":
         return Mixture(weights, means, *_widen_flat_directions(covariances, floor))
     if kind == "spherical":
-        covariances, floor = covariances.mean(axis=1), floor.mean(keepdims=True)
+        covariances, floor = covariances.sum(axis=1) / len(floor), floor.sum() / len(floor)
     if (collapsed := bool((covariances <= floor).any())) and not floor.all():
         raise ValueError(_FLAT)
     return Mixture(weights, means, np.maximum(covariances, floor), collapsed)
@@ -116,32 +116,37 @@ def _diagonal_densities(
     data: Centred, weights: Floats, means: Samples, covariances: Floats
 ) -> tuple[Floats, Floats]:
     """The same for diagonal and spherical components, with far less work."""
-    means = means - data.origin
-    precisions = np.ones(means.shape[1]) / covariances.reshape(len(means), -1)
-    slopes = means * precisions
+    (k, d), means = means.shape, means - data.origin
+    factors = np.empty((k, 2 * d + 1))  # of x, 1 and x²
+    factors[:, d + 1 :] = -0.5 / covariances.reshape(k, -1)
+    slopes = np.divide(means, covariances.reshape(k, -1), out=factors[:, :d])
     offsets = np.vecdot(means, slopes)
-    constants = np.log(weights) + (np.log(precisions / ROOT_TWO_PI**2).sum(axis=1) - offsets) / 2
-    scores = np.concatenate([slopes, constants[:, None]], axis=1) @ data.with_ones
-    scores -= (precisions / 2) @ data.squares
-    return scores, offsets
+    log_heights = np.log(factors[:, d + 1 :] / -np.pi).sum(axis=1)
+    factors[:, d] = np.log(weights) + (log_heights - offsets) / 2
+    return factors @ data.with_squares, offsets
 
 
 def _moments(
     data: Centred, probabilities: Floats, full: bool
 ) -> tuple[Floats, Samples, Floats, set[int]]:
     """Return the weighted sizes, means and covariances, and the components that lie too `FAR`."""
-    sums = probabilities @ data.with_ones.T
-    sizes, means = sums[:, -1], sums[:, :-1] / sums[:, -1:]
+    (n, d), terms = data.X.shape, data.with_ones if full else data.with_squares
+    sums = probabilities @ terms.T
+    sizes, averages = sums[:, d], sums / sums[:, d, None]
+    means = averages[:, :d]
+    squared_means = means * means
     if full:
-        products = np.zeros((*means.shape, means.shape[1]))
-        for block in row_blocks(len(data.X), means.size):
+        products = np.zeros((means.size, d))
+        for block in row_blocks(n, means.size):
             features = data.features[:, block]
-            products += np.einsum("kn,dn->kdn", probabilities[:, block], features) @ features.T
-        covariances = products / sizes[:, None, None] - means[:, :, None] * means[:, None, :]
-        variances = covariances.diagonal(axis1=1, axis2=2)
+            weighted = probabilities[:, None, block] * features
+            products += weighted.reshape(means.size, -1) @ features.T
+        covariances = products.reshape(-1, d, d) / sizes[:, None, None]
+        covariances -= means[:, :, None] * means[:, None, :]
+        variances = covariances.diagonal(0, 1, 2)
     else:
-        covariances = variances = probabilities @ data.squares.T / sums[:, -1:] - means**2
-    far = set((means**2 > FAR * variances).nonzero()[0].tolist())
+        covariances = variances = averages[:, d + 1 :] - squared_means
+    far = set((squared_means > FAR * variances).nonzero()[0].tolist())
     return sizes, means + data.origin, covariances, far
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coursekit.methods.convergence import run_to_end, warn_not_converged
+from coursekit.methods.distances import as_partner
 from coursekit.methods.em import MixtureStep, em_rounds, hurried_rounds
 from coursekit.methods.estimator import Clusterer
 from coursekit.methods.gaussians import Centred, expectation
@@ -18,6 +19,8 @@ from coursekit.methods.inputs import (
     Floats,
     Labels,
     Samples,
+    as_generator,
+    as_matching,
     as_samples,
     check_choice,
     check_count,
@@ -41,9 +44,10 @@ def mixture_steps(
     >>> last.moved.means.round(6).tolist()
     [[1.0], [11.0]]
     """
-    means = as_samples(means, "means")
+    samples = as_samples(X)
+    means = as_partner(means, X, samples.shape[1], "means")
     model = GaussianMixture(len(means), covariance_type, means_init=means)
-    return next(model._runs(as_samples(X)))
+    return next(model._runs(samples))
 
 
 @dataclass(eq=False)
@@ -89,10 +93,11 @@ class GaussianMixture(Clusterer):
         check_distinct(X, k)
         data = Centred(X)
         if self.means_init is None:
-            n_init = check_count(self.n_init, "n_init")
-            starts, floor = own_starts(data, k, kind, self.reg_covar, n_init, self.random_state)
+            n_init, rng = check_count(self.n_init, "n_init"), as_generator(self.random_state)
+            starts, floor = own_starts(data, k, kind, self.reg_covar, n_init, rng)
         else:
-            starts, floor = start_at(data, k, kind, self.reg_covar, self.means_init)
+            means = as_matching(self.means_init, "means_init", self._columns, X.shape[1])
+            starts, floor = start_at(data, k, kind, self.reg_covar, means.copy())
         rounds = hurried_rounds if self.means_init is None else em_rounds
         for start in starts:
             start = with_given(start, self.weights_init, self.precisions_init)

@@ -3,34 +3,30 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coursekit.methods.convergence import run_to_end
 from coursekit.methods.distances import squared_distances
 from coursekit.methods.gaussians import Centred, Mixture, maximisation
 from coursekit.methods.inputs import Floats, Labels, Samples, as_samples
-from coursekit.methods.kmeans import KMeans
+from coursekit.methods.kmeans import KMeans, kmeans_plusplus, kmeans_steps
 from coursekit.methods.pca import PCA
 from coursekit.methods.scaling import scale
-
-if TYPE_CHECKING:
-    from coursekit.methods.estimator import Seed
 
 CELLS_PER_COMPONENT = 6
 MOST_FEATURES = 16  # cells have too few samples to show a shape in more
 
 
 def own_starts(
-    data: Centred, k: int, kind: str, reg_covar: float, n_init: int, random_state: Seed
+    data: Centred, k: int, kind: str, reg_covar: float, n_init: int, rng: np.random.Generator
 ) -> tuple[list[Mixture], Floats]:
     """Return a mixture for each distinct first clustering, and the floor for the variances.
 
     The first is k-means' best, which suits round groups, and the second is `merged_cells`, which
     suits stretched ones. Further ones take the two in turn, with k-means from random centres.
     """
-    rng = np.random.default_rng(random_state)
     clusterings = [KMeans(k, random_state=rng).fit_predict(data.X)]
     for attempt in range(1, n_init if k > 1 else 1):
         if attempt % 2:
@@ -54,7 +50,7 @@ def merged_cells(X: Samples, k: int, rng: np.random.Generator) -> Labels | None:
     n_cells = min(CELLS_PER_COMPONENT * k, len(np.unique(Z[: 100 * k], axis=0)) // 2)
     if n_cells <= k or Z.shape[1] > MOST_FEATURES:
         return None
-    labels = KMeans(n_cells, "k-means++", 1, max_iter=10, random_state=rng).fit_predict(Z)
+    labels = run_to_end(kmeans_steps(Z, kmeans_plusplus(Z, n_cells, rng), max_iter=10))[1].labels
     rows = np.column_stack([np.ones(len(Z)), Z])  # their products hold a count, sums and squares
     cells = np.array([rows[labels == j].T @ rows[labels == j] for j in range(n_cells)])
     padding = np.diag([0, *(Z.shape[1] * variances_within(Z, labels) + 1e-9)])  # no cell is flat
@@ -74,16 +70,16 @@ def merged_cells(X: Samples, k: int, rng: np.random.Generator) -> Labels | None:
         joined[j] = joined[:, j] = np.inf
         others = np.isfinite(joined[i])
         joined[i, others] = joined[others, i] = misfit(cells[i] + cells[others])
-    return np.unique(owners, return_inverse=True)[1][labels]
+    _, firsts, clusters = np.unique(owners[labels], return_index=True, return_inverse=True)
+    return firsts.argsort().argsort()[clusters]  # numbered by their first samples, as in k-means
 
 
 def start_at(
-    data: Centred, k: int, kind: str, reg_covar: float, means_init: ArrayLike
+    data: Centred, k: int, kind: str, reg_covar: float, means: Samples
 ) -> tuple[list[Mixture], Floats]:
     """Return equal components at the given means, as wide as the samples nearest to each."""
-    means, d = as_samples(means_init, "means_init").copy(), data.X.shape[1]
-    _check_shape(means, (k, d), "means_init")
-    variances = variances_within(data.X, squared_distances(data.X, means).argmin(axis=1))
+    _check_shape(means, (k, data.X.shape[1]), "means_init")
+    variances = variances_within(data.X, squared_distances(means, data.X).argmin(axis=0))
     shape = {"full": np.diag(variances), "diag": variances, "spherical": variances.mean()}[kind]
     return [Mixture(np.full(k, 1 / k), means, np.array([shape] * k))], reg_covar * variances
 
@@ -116,7 +112,7 @@ def variances_within(X: Samples, labels: Labels) -> Floats:
     member = np.zeros(len(sizes), np.intp)
     member[labels] = np.arange(len(X))
     gaps = X - X[member].take(labels, axis=0)  # from a member, so that a constant gives exactly 0
-    sums = np.array([np.bincount(labels, feature) for feature in gaps.T])
+    sums = gaps.T @ (labels[:, None] == np.arange(len(sizes)))
     variances = (np.einsum("nd,nd->d", gaps, gaps) - sums**2 @ (1 / sizes.clip(1))) / len(X)
     if variances.min() > 0:
         return variances

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from coursekit.methods.gaussians import Mixture
 from coursekit.methods.inputs import as_samples
 from coursekit.plot.scatter import clusters, on_plane
-from coursekit.plot.style import RED, color, dots
+from coursekit.plot.style import INK, RED, dots
 
 SHADES = 5  # more than the eye tells apart in a small marker
 
@@ -46,21 +46,19 @@ def memberships(
     return ax
 
 
-def ellipses(mixture: Mixture, *, colors: ArrayLike | None = None, ax: Axes) -> Axes:
+def ellipses(mixture: Mixture, *, ax: Axes) -> Axes:
     """Draw each component of a mixture of two features, at one and two standard deviations.
 
     A fitted model keeps its mixture in `mixture_`. The axes' limits stay those of the samples.
     """
-    k, d = mixture.means.shape
-    if d != 2:
+    if (d := mixture.means.shape[1]) != 2:
         raise ValueError(f"Ellipses need a mixture of two features, not {d}.")
     angles = np.linspace(0, 2 * np.pi, 80)
     rims = np.linalg.cholesky(mixture.matrices) @ np.array([np.cos(angles), np.sin(angles)])
-    numbers = range(k) if colors is None else np.asarray(colors)
-    for mean, rim, number in zip(mixture.means, rims, numbers, strict=False):
-        for size, width in (1, 2.2), (2, 1.2):
+    for mean, rim in zip(mixture.means, rims, strict=True):
+        for size, width in (1, 2), (2, 1):
             x, y = mean[:, None] + size * rim
-            ax.add_artist(Line2D(x, y, color=color(int(number)), linewidth=width))
+            ax.add_artist(Line2D(x, y, color=INK, linewidth=width, in_layout=False))
     return ax
 
 

@@ -115,8 +115,9 @@ def test_heavily_overlapping_groups_reach_the_optimum_or_say_so():
     polished = minimize(cost, [model.weights_[0], a, wide_a, b, wide_b], method="SLSQP", tol=1e-12)
     assert model.converged_
     assert model.score(x) == pytest.approx(-polished.fun, abs=1e-6)
-    with pytest.warns(UserWarning, match="not converged after 20 rounds"):
+    with pytest.warns(UserWarning, match="not converged after 20 rounds") as caught:
         assert not fit(x, max_iter=20).converged_
+    assert caught[0].filename == __file__
 
 
 def test_the_default_is_misled_neither_by_units_nor_by_standardising():
@@ -138,6 +139,13 @@ def test_the_default_finds_tilted_stripes_that_k_means_cuts_across(seed):
 def test_many_features_and_few_samples(kind, n, d):
     data = ck.datasets.blobs([[0] * d, [5] * d], sizes=n // 2)
     assert ck.adjusted_rand_score(data.y, fit(data.X, 2, kind).labels_) == 1
+
+
+def test_given_means_are_matched_by_column_name():
+    X = ck.datasets.blobs([[0, 50], [9, 70]]).X
+    means = X.iloc[[0, -1], ::-1]
+    assert_allclose(fit(X, means_init=means).means_, [[0, 50], [9, 70]], atol=0.5)
+    assert_allclose(next(mixture_steps(X, means)).mixture.means, X.iloc[[0, -1]])
 
 
 def test_bic_finds_the_number_of_groups():

@@ -42,5 +42,5 @@ def test_meaningless_requests_are_refused():
         neighbor_outlier_scores([1, 2, 3], 3)
     with pytest.raises(ValueError, match="single sample"):
         neighbor_outlier_scores([1])
-    with pytest.raises(ValueError, match="4 feature"):
+    with pytest.raises(ValueError, match="centers has 2 feature"):
         center_outlier_scores(X, [[0, 0]])
