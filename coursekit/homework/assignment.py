@@ -83,12 +83,16 @@ def load(name: str) -> Assignment:
     blocks = list(sheet.read_blocks((folder / f"{name}.md").read_text(encoding="utf-8-sig")))
     key = runpy.run_path(str(folder / f"{name}.py"))
     questions = _match(name, blocks, key, "answer", Question)
+    for question in questions.values():
+        if question.hidden:
+            question.verify()
     return Assignment(name, blocks, questions, _match(name, blocks, key, "written", Written))
 
 
 @lru_cache(maxsize=16)  # each of a student's value questions asks for the same data
 def _run(code: str, number: str) -> dict[str, Any]:
-    namespace = {"STUDENT_NUMBER": number}
+    namespace: dict[str, Any] = {"STUDENT_NUMBER": number}
+    namespace["print"] = namespace["display"] = lambda *_, **__: None
     exec(code, namespace)
     return namespace
 

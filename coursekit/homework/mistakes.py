@@ -11,9 +11,7 @@ class Mistake(NamedTuple):
     lesson: int | None = None
 
 
-BLANK = Mistake(
-    "blank", "There is no answer yet. Write one and run its cell. A function needs a `return`."
-)
+BLANK = Mistake("blank", "There is no answer yet. Has its cell been run?")
 NO_NUMBER = Mistake(
     "no_student_number",
     "This question is about your own numbers. Fill in `STUDENT_NUMBER` at the top of the "

@@ -79,6 +79,23 @@ class Question:
         arguments = [data[name] for name in self.parameters]
         return self._expected(lambda code: [Outcome(plain(code(*arguments)))], TWO_DECIMALS)
 
+    def verify(self) -> None:
+        """Refuse a function whose solution fails, or whose cases cannot tell its mistakes apart."""
+        name = self.solution.__name__
+        if any(case in (self.probes or ()) for case in self.hidden or ()):
+            raise ValueError(f"A hidden case of {name} is also a probe, which students can read.")
+        for cases, expected in (("probes", self.on_probes), ("hidden cases", self.on_hidden)):
+            found, case = expected.judge(expected.right)
+            if found:
+                why = expected.right[case].detail.replace("\n", " ") or found.id
+                raise ValueError(f"The solution of {name} fails on its {cases}: {why}")
+            for mistake, outcomes in expected.wrong.items():
+                if (found := expected.judge(outcomes)[0]) != mistake:
+                    raise ValueError(
+                        f"On the {cases} of {name}, the mistake {mistake.id} is judged as "
+                        f"{found.id if found else 'right'}. Add a case that tells them apart."
+                    )
+
     def _expected(self, run: Callable[[Code], list[Outcome]], tolerance: float) -> Expected:
         wrong = {mistake: run(code) for mistake, code in self.mistakes.items()}
         return Expected(run(self.solution), wrong, self.compare, tolerance)

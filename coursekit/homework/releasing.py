@@ -8,7 +8,7 @@ from typing import Any
 import nbformat
 
 from coursekit.homework.assignment import Assignment, load
-from coursekit.homework.judging import Expected, form
+from coursekit.homework.judging import form
 from coursekit.homework.questions import Question
 
 
@@ -33,19 +33,15 @@ def _checks(source: Assignment) -> str:
     lines = []
     for name, question in source.questions.items():
         if question.hidden:
-            entry = _function_entry(name, question)
+            entry = _function_entry(question)
         else:
             entry = _value_entry(name, question, practice)
         lines.append(f"{json.dumps(name)}: {json.dumps(entry, separators=(',', ':'))}")
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _function_entry(name: str, question: Question) -> dict[str, Any]:
+def _function_entry(question: Question) -> dict[str, Any]:
     """Return the probes, with the outcomes of the solution and of each mistake but no code."""
-    if any(case in (question.probes or ()) for case in question.hidden or ()):
-        raise ValueError(f"A hidden case of {name} is also a probe, which students can read.")
-    _verify(name, question.on_probes, "probes")
-    _verify(name, question.on_hidden, "hidden cases")
     right, wrong, compare, tolerance = question.on_probes
     return {
         "probes": question.probes,
@@ -69,20 +65,6 @@ def _value_entry(name: str, question: Question, practice: dict[str, Any]) -> dic
         "check": check and f"{check.__module__}:{check.__name__}",
         "mistakes": list(question.mistakes) if check else [],
     }
-
-
-def _verify(name: str, expected: Expected, cases: str) -> None:
-    """Refuse a key whose solution fails, or whose cases cannot tell its mistakes apart."""
-    found, case = expected.judge(expected.right)
-    if found:
-        why = expected.right[case].detail.replace("\n", " ") or found.id
-        raise ValueError(f"The solution of {name} fails on its {cases}: {why}")
-    for mistake, outcomes in expected.wrong.items():
-        if (found := expected.judge(outcomes)[0]) != mistake:
-            raise ValueError(
-                f"On the {cases} of {name}, the mistake {mistake.id} is judged as "
-                f"{found.id if found else 'right'}. Add a case where it gives a result of its own."
-            )
 
 
 def _fingerprint(notebook: Any) -> str:

@@ -20,6 +20,7 @@ from coursekit.homework.variants import tidy_number
 from coursekit.homework.watching import Outcome, observe, plain
 from coursekit.methods.inputs import check_choice
 
+COLOURS = {"✓": "#009e73", "○": "#999999", "✗": "#d55e00"}
 NO_DATA = Mistake(
     "no_data", "The data of this question is missing or has been changed. Run its cell again."
 )
@@ -41,20 +42,21 @@ class Verdict:
         return f"{self._message()}\n{self.detail}".strip()
 
     def _repr_html_(self) -> str:
-        colour = "#009e73" if self else "#999999" if self.mistake == mistakes.BLANK else "#d55e00"
+        colour = COLOURS[self._sign()]
         message = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(self._message()))
-        detail = f"<pre>{html.escape(self.detail)}</pre>" if self.detail else ""
+        detail = self.detail and f'<pre style="margin: 0.6em 0 0">{html.escape(self.detail)}</pre>'
         style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
         return f'<div style="{style}">{message}{detail}</div>'
+
+    def _sign(self) -> str:
+        return "✓" if self.mistake is None else "○" if self.mistake.id == "blank" else "✗"
 
     def _message(self) -> str:
         if self.mistake is None:
             return f"✓ `{self.question}` {self.praise}"
         _, hint, lesson = self.mistake
         revisit = "" if lesson is None else f" See lesson {lesson:02}."
-        return (
-            f"{'○' if self.mistake == mistakes.BLANK else '✗'} `{self.question}`: {hint}{revisit}"
-        )
+        return f"{self._sign()} `{self.question}`: {hint}{revisit}"
 
 
 def check(assignment: str, question: str) -> Verdict:
@@ -85,6 +87,8 @@ def _check_function(name: str, entry: dict[str, Any], namespace: Mapping[str, An
     wrong = {Mistake(*m): [Outcome(*one) for one in known] for m, known in entry["wrong"]}
     outcomes = observe(namespace.get(name), entry["probes"], entry["libraries"])
     mistake, case = Expected(right, wrong, entry["compare"], entry["tolerance"]).judge(outcomes)
+    if mistake == mistakes.BLANK and name in namespace:
+        return Verdict(name, mistake._replace(hint="Your function does not `return` a result yet."))
     if mistake in (None, mistakes.BLANK, mistakes.DELEGATED):
         return Verdict(name, mistake, f"is right in all {len(right)} trials.")
     given = zip(entry["parameters"], entry["probes"][case], strict=True)

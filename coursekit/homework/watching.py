@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 TIME_LIMIT = 3.0  # seconds of processor time for one call
+IMPORT_TIME = 7.0  # more, for a function that may have to load scikit-learn first
 LIBRARIES = ("coursekit", "sklearn", "scipy")
 
 Case = list[Any]  # the arguments of one call, as plain data
@@ -82,19 +83,19 @@ def _call(function: Callable[..., Any], case: Case, libraries: bool) -> Outcome:
     except _Stop as stop:
         return Outcome(fault=str(stop))
     except (Exception, SystemExit) as error:
-        calls = traceback.extract_tb(error.__traceback__)
-        own = [call.line for call in calls if call.filename == calls[:2][-1].filename]
-        where = f"\nin the line: {own[-1]}" if len(calls) > 1 and own[-1] else ""
+        calls = traceback.extract_tb(error.__traceback__)[1:]
+        lines = [call.line for call in calls if call.line and call.filename == calls[0].filename]
+        where = f"\nin the line: {lines[-1]}" if lines else ""
         return Outcome(fault="crashed", detail=f"{type(error).__name__}: {error}{where}"[:500])
 
 
 @contextlib.contextmanager
 def _watched(libraries: bool) -> Iterator[None]:
     """Stop code that runs too long or enters a forbidden library. Signals would fail on Windows."""
-    deadline = time.process_time() + TIME_LIMIT
+    deadline = time.thread_time() + TIME_LIMIT + (IMPORT_TIME if libraries else 0)
 
     def on_line(frame: FrameType, event: str, argument: Any) -> Any:
-        if time.process_time() > deadline:
+        if time.thread_time() > deadline:
             raise _Stop("endless")
         return on_line
 
@@ -109,6 +110,6 @@ def _watched(libraries: bool) -> Iterator[None]:
     try:
         yield
         if sys.gettrace() is not on_call:  # a bare `except` swallowed the stop, and the watch ended
-            raise _Stop("endless" if time.process_time() > deadline else "delegated")
+            raise _Stop("endless" if time.thread_time() > deadline else "delegated")
     finally:
         sys.settrace(before)

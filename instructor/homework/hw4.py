@@ -229,7 +229,7 @@ One point for each:
 
 - An accepted table, with its k, its leftover beside the lookalikes', and its p-value.
 - A rejected table, with what made it look clustered. Usually this is the long lump, which k-means
-  halves with a silhouette of about 0.45; its lookalikes are halved just as well.
+  halves with a silhouette near 0.5; its lookalikes are halved just as well.
 - Agreement between runs is not proof: the lump is cut in much the same place each time, and single
   random starts can disagree on real groups. Accept any reading that fits the student's figures.
 - The verdicts of `ck.assess` are reported and compared with the student's own.

@@ -17,7 +17,7 @@ load = functools.cache(assignment.load)
 class Student:
     def __init__(self, name, number=NUMBER):
         self.assignment, self.number = load(name), number
-        self.variables = {**self.assignment.data(number), "__name__": "__main__"}
+        self.variables = {**self.assignment.data(number), "__name__": "__main__", "print": print}
 
     def run(self, code):
         with contextlib.redirect_stdout(io.StringIO()) as printed:

@@ -1,5 +1,6 @@
 """Every question of the four assignments, answered rightly, wrongly and not at all."""
 
+import pkgutil
 import re
 
 import numpy as np
@@ -129,6 +130,13 @@ def test_learning_the_probes_by_heart_earns_nothing(name, question):
         student.variables[question] = lambda *_, script=script: next(script).result
         checked, marked = student.told(question)
         assert checked is None and marked is not None
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_what_a_sheet_tells_students_to_call_exists(name):
+    text = "\n".join(block.source for block in load(name).blocks)
+    for path in re.findall(r"\bck((?:\.\w+)+)", text):
+        assert pkgutil.resolve_name(f"coursekit:{path[1:]}") is not None
 
 
 @pytest.mark.parametrize(("name", "question"), FUNCTIONS)
