@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coursekit.methods.estimator import Record
-from coursekit.methods.inputs import Floats, Labels, Samples, check_count
+from coursekit.methods.inputs import Floats, Labels, Samples, as_generator, check_count
 from coursekit.methods.kmeans import KMeans
 from coursekit.methods.limits import progress
 from coursekit.methods.neighbors import nearest_neighbors
@@ -115,14 +115,15 @@ def gap_statistic(
     if most < 2:
         raise ValueError("X has 2 distinct samples, and the gap statistic needs at least 3.")
     largest = min(8, most) if max_clusters is None else max_clusters
-    ks = np.arange(1, check_count(largest, "max_clusters", 2, most) + 1)
+    ks = range(1, check_count(largest, "max_clusters", 2, most) + 1)
     rng = own_generator(random_state)
     tables = _simulations(samples, null, check_count(n_simulations, "n_simulations", 2), rng)
     observed = np.array([_log_inertia(samples, k, rng) for k in progress(ks, "k-means", len(ks))])
     simulated = np.array([[_log_inertia(table, k, rng) for k in ks] for table in tables])
     expected = simulated.mean(axis=0)
     gaps, errors = expected - observed, simulated.std(axis=0) * np.sqrt(1 + 1 / n_simulations)
-    return GapStatistic(one_standard_error_rule(gaps, errors), ks, gaps, errors, observed, expected)
+    chosen = one_standard_error_rule(gaps, errors)
+    return GapStatistic(chosen, np.array(ks), gaps, errors, observed, expected)
 
 
 def one_standard_error_rule(gaps: ArrayLike, errors: ArrayLike) -> int:
@@ -138,7 +139,7 @@ def one_standard_error_rule(gaps: ArrayLike, errors: ArrayLike) -> int:
 
 
 def _simulations(X: Samples, null: Null, count: int, random_state: Seed) -> Iterator[Samples]:
-    rng = np.random.default_rng(random_state)
+    rng = as_generator(random_state)
     for _ in progress(range(count), "Simulations", count):
         yield null_sample(X, null, rng)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coursekit.methods.inputs import Samples, as_samples, check_choice
+from coursekit.methods.inputs import Samples, as_generator, as_samples, check_choice
 from coursekit.methods.scaling import feature_means
 
 if TYPE_CHECKING:
@@ -83,4 +83,4 @@ def own_generator(random_state: Seed) -> np.random.Generator:
 
     Otherwise `X = default_rng(0).random(…)` would meet its own twin under `random_state=0`.
     """
-    return np.random.default_rng(np.random.default_rng(random_state).integers(2**63))
+    return np.random.default_rng(as_generator(random_state).integers(2**63))

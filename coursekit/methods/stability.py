@@ -16,7 +16,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coursekit.methods.estimator import Record
-from coursekit.methods.inputs import Floats, Labels, as_samples, check_count, column_names
+from coursekit.methods.inputs import (
+    Floats,
+    Labels,
+    as_generator,
+    as_samples,
+    check_count,
+    column_names,
+)
 from coursekit.methods.limits import progress
 from coursekit.methods.validity import adjusted_rand_score
 
@@ -55,7 +62,7 @@ def seed_stability(
     >>> seed_stability(KMeans(2), [0, 1, 2, 10, 11, 12])
     Stability(mean=1.0)
     """
-    table, rng = _checked_table(model, X), np.random.default_rng(random_state)
+    table, rng = _checked_table(model, X), as_generator(random_state)
     seeds = _draw_seeds(rng, check_count(n_runs, "n_runs", 2))
     rows = np.arange(len(table))
     runs = [_cluster(model, table, rows, seed) for seed in progress(seeds, "Runs", n_runs)]
@@ -75,7 +82,7 @@ def resample_stability(
     >>> resample_stability(KMeans(2), [0, 1, 2, 10, 11, 12])
     Stability(mean=1.0)
     """
-    table, rng = _checked_table(model, X), np.random.default_rng(random_state)
+    table, rng = _checked_table(model, X), as_generator(random_state)
     first, *seeds = _draw_seeds(rng, check_count(n_runs, "n_runs") + 1)
     labels = _cluster(model, table, np.arange(len(table)), first)
     runs, agreements = [], []
@@ -97,7 +104,7 @@ def leave_one_out(model: Any, X: ArrayLike, random_state: Seed = None) -> LeaveO
     LeaveOneOut(most_influential=6)
     """
     table = _checked_table(model, X)
-    (seed,) = _draw_seeds(np.random.default_rng(random_state), 1)
+    (seed,) = _draw_seeds(as_generator(random_state), 1)
     rows = np.arange(len(table))
     labels = _cluster(model, table, rows, seed)
     agreements = np.empty(len(table))

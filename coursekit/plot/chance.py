@@ -20,7 +20,7 @@ def null_distribution(
     """Draw the simulated tables' scores as a histogram, and the data's score as a line."""
     ax = axes(ax)
     both = np.append(test.simulated, test.observed)
-    counts, edges = np.histogram(test.simulated, bins=30, range=(both.min(), both.max()))
+    counts, edges = np.histogram(test.simulated, bins=24, range=(both.min(), both.max()))
     ax.stairs(counts, edges, fill=True, color=GREY, label=f"{test.null} null")
     line = f"the data, p = {test.p_value:.2g}"
     ax.plot([test.observed] * 2, [0, 1.1 * counts.max()], color=RED, label=line)
@@ -37,9 +37,9 @@ def gap_curve(gap: GapStatistic, *, title: str = "", ax: Axes | None = None) -> 
     ax = axes(ax)
     ax.vlines(gap.ks, gap.gaps - gap.errors, gap.gaps + gap.errors, color=BLUE)
     ax.plot(gap.ks, gap.gaps, color=BLUE, marker="o")
-    ring = dots(0, 3) | {"markerfacecolor": "none", "markeredgecolor": RED, "markeredgewidth": 2}
+    ring = dots(0, 3, markerfacecolor="none", markeredgecolor=RED, markeredgewidth=2)
     ax.plot(gap.n_clusters, gap.gaps[gap.n_clusters - 1], **ring)
-    ax.set(xlabel=f"number of clusters k (chosen: {gap.n_clusters})", ylabel="gap")
+    ax.set(xlabel=f"k (chosen: {gap.n_clusters})", ylabel="gap")
     ax.set_title(title, parse_math=False)
     ax.margins(0.1)
     ax.xaxis.set_major_locator(FixedLocator(gap.ks.tolist(), nbins=12))
@@ -63,7 +63,7 @@ def line_up(
         panel.set_axis_off()
     for place, (panel, cloud) in enumerate(zip(ax[: len(clouds)], clouds, strict=True)):
         name, shade = (f"{place + 1}: real", RED) if place == real else (f"{place + 1}", BLUE)
-        panel.plot(*cloud.T, **dots(0, 0.5) | {"color": shade, "markeredgewidth": 0})
+        panel.plot(*cloud.T, **dots(0, 0.6, color=shade, markeredgewidth=0))
         panel.text(0.04, 0.96, name, va="top", weight="bold", transform=panel.transAxes)
         panel.update_datalim(frame)
         panel.margins(0)
