@@ -29,19 +29,22 @@ class Canvas:
         self._agg = FigureCanvasAgg(self.figure)
         self.figure.subplots(rows, len(widths), width_ratios=widths)
         self.panels = self.figure.axes
+        self._sides = {side: spine.get_visible() for side, spine in self.panels[0].spines.items()}
         self._places: list[Any] = []
         self._backdrops: dict[Hashable, Any] = {}
 
     def wipe(self) -> None:
-        """Empty the panels. This does what `ax.clear` does, but keeps the costly tick objects."""
+        """Empty the panels. Unlike `ax.clear`, this keeps the costly ticks, and so their style."""
         for ax in self.figure.axes:
             if ax not in self.panels:  # a twin or a colour bar
                 self.figure.delaxes(ax)
         for ax, place in zip(self.panels, self._places, strict=False):
             ax.set_position(place)
         for ax in self.panels:
-            if ax.have_units() or (ax.get_xscale(), ax.get_yscale()) != ("linear", "linear"):
+            if not (_is_plain(ax.xaxis) and _is_plain(ax.yaxis)):
                 ax.clear()
+            for side, spine in ax.spines.items():
+                spine.set_visible(self._sides[side])
             for mark in _marks(ax):
                 mark.remove()
             for axis in (ax.xaxis, ax.yaxis):
@@ -95,10 +98,19 @@ def _look(ax: Axes) -> Hashable:
     """Return all that decides a panel's backdrop."""
     ax.apply_aspect()
     axes = (_axis_look(ax.xaxis), _axis_look(ax.yaxis)) if ax.axison else None
-    return ax.bbox.bounds, ax.get_title(), axes
+    return ax.bbox.bounds, ax.get_title(), axes, *(s.get_visible() for s in ax.spines.values())
 
 
 def _axis_look(axis: Axis) -> Hashable:
     ticks = list(axis.get_majorticklocs())
     texts = axis.get_major_formatter().format_ticks(ticks)
-    return axis.get_label_text(), axis.get_scale(), *axis.get_view_interval(), *ticks, *texts
+    limits = axis.get_view_interval()
+    return axis.get_label_text(), axis.get_scale(), _has_grid(axis), *limits, *ticks, *texts
+
+
+def _is_plain(axis: Axis) -> bool:
+    return axis.get_scale() == "linear" and not axis.have_units() and not _has_grid(axis)
+
+
+def _has_grid(axis: Axis) -> bool:
+    return axis.majorTicks[0].gridline.get_visible()

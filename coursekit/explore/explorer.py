@@ -37,7 +37,7 @@ class Explorer:
         draw: Callable[..., object],
         /,
         *,
-        alt: str = "A picture that follows the controls above it.",
+        alt: str = "",
         panels: int | Sequence[float] = 1,
         rows: int = 1,
         size: tuple[float, float] | None = None,
@@ -103,7 +103,9 @@ class Explorer:
         if self.error:
             page = f'<p role="alert" style="color:#B00020">{html.escape(self.error)}</p>'
             return {"text/html": page, "text/plain": self.error}, {}
-        return picture_output(self.png, f"{self._alt} {self.caption}".strip(), self.caption)
+        labels = [text for ax in self.canvas.panels for text in (ax.get_ylabel(), ax.get_xlabel())]
+        alt = self._alt or f"A plot of {', '.join(filter(None, labels)) or 'the chosen values'}."
+        return picture_output(self.png, f"{alt} {self.caption}".strip(), self.caption)
 
     def _ipython_display_(self) -> None:
         # The picture is an output of its own: inside a widget it would be lost on saving.

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
@@ -12,10 +11,10 @@ from coursekit import plot
 from coursekit.explore.colors import ColorKeeper
 from coursekit.explore.controls import scaling_slider, slider
 from coursekit.explore.explorer import Explorer
+from coursekit.explore.views import fixed_view
 from coursekit.methods.distances import distance_shares
-from coursekit.methods.inputs import Floats, Samples, as_labels, as_samples, check_choice
+from coursekit.methods.inputs import Floats, Samples, as_labels, as_samples
 from coursekit.methods.kmeans import KMeans
-from coursekit.methods.pca import PCA
 from coursekit.methods.scaling import scale
 from coursekit.methods.validity import adjusted_rand_score
 from coursekit.plot.scatter import feature_names
@@ -39,12 +38,14 @@ def kmeans(
     """
     samples, names = as_samples(X), feature_names(X)
     known = None if y is None else as_labels(y, len(samples), "y")[1]
-    view = _fixed_view(pd.DataFrame(samples, columns=names), features)
+    view = fixed_view(X, features)
     widest = np.argsort(-distance_shares(samples), kind="stable")
     names = [_shorten(names[feature]) for feature in widest]
     if len(names) > MOST_BARS:
         names[MOST_BARS - 1 :] = [f"the other {len(names) - MOST_BARS + 1}"]
     keep_colors = ColorKeeper()
+    if known is not None and known.max() < MOST_CLUSTERS:
+        keep_colors(known)  # so that clusters start in their classes' colours
 
     @cache
     def scaled(scaling: str) -> tuple[Samples, Floats]:
@@ -71,17 +72,6 @@ def kmeans(
         k=slider(range(1, most + 1), k),
         scaling=scaling_slider(scaling),
     )
-
-
-def _fixed_view(X: pd.DataFrame, features: Sequence[str] | None) -> pd.DataFrame:
-    if features is not None:
-        for name in features:
-            check_choice(name, "Each of features", list(X.columns))
-        return X[list(features)]
-    if X.shape[1] <= 2:
-        return X
-    flat = PCA(2).fit_transform(scale(X, "standard"))
-    return flat.set_axis(["component 1 of the standardised data", "component 2"], axis=1)
 
 
 def _shorten(name: str) -> str:

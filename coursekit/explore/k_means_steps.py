@@ -42,9 +42,9 @@ def kmeans_stepper(X: ArrayLike, k: int = 4) -> Explorer:
         draw,
         alt="One half-step of k-means, beside a curve of the inertia so far.",
         panels=(2, 1),
-        step=Stepper(lambda k, start: 2 * len(run(k, start))),
         k=slider(range(1, min(max(k, 8), len(samples)) + 1), k),
         start=slider(range(1, 21), label="random start"),
+        step=Stepper(lambda k, start: 2 * len(run(k, start))),
     )
 
 
@@ -65,14 +65,16 @@ def kmeans_by_hand(
         ax.grid(True)
         return caption
 
-    def box(text: str, width: str) -> Any:  # reports on Enter, so half-typed text is never read
-        return widgets.Text(text, continuous_update=False, layout={"width": width})
+    def box(text: str, label: str, width: str) -> Any:  # half-typed text is not read
+        return widgets.Text(
+            text, description=label, continuous_update=False, layout={"width": width}
+        )
 
     return Explorer(
         draw,
         alt="One half-step of k-means on typed points, drawn on a grid.",
-        points=box(points, "30em"),
-        centers=box(centers, "16em"),
+        points=box(points, "points", "30em"),
+        centers=box(centers, "centres", "16em"),
         step=Stepper(lambda points, centers: 2 * len(run(points, centers))),
     )
 

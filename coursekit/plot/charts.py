@@ -54,8 +54,9 @@ def shares(
 def strips(X: ArrayLike, label: str = "value", *, title: str = "", ax: Axes | None = None) -> Axes:
     """Draw each feature's values as a row of dots, all on one shared axis."""
     ax, samples = axes(ax), as_samples(X)
-    rows = np.arange(samples.shape[1]) + np.linspace(-0.25, 0.25, len(samples))[:, None]
-    ax.plot(samples.ravel(), rows.ravel(), **dots(0, 0.7))
+    jitter = np.random.default_rng(0).uniform(-0.28, 0.28, (len(samples), 1))  # parts equal values
+    rows = np.arange(samples.shape[1]) + jitter
+    ax.plot(samples.ravel(), rows.ravel(), **dots(0, 0.7, markeredgewidth=0, alpha=0.7))
     ax.set(xlabel=label, title=title)
     return name_rows(feature_names(X), ax)
 
