@@ -1,0 +1,22 @@
+# The conda route: conda env create -f environment.yml && conda activate coursekit
+name: coursekit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.15
+  - charset-normalizer
+  - ipykernel
+  - ipywidgets
+  - jupyterlab>=4.4,<5
+  - matplotlib
+  - nbval
+  - numpy
+  - openpyxl
+  - pandas
+  - pytest
+  - pytest-xdist
+  - scikit-learn
+  - pip
+  - pip:
+      - -e .
