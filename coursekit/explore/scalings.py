@@ -20,7 +20,7 @@ from coursekit.plot.style import BLUE, GREY, INK
 MOST_NEIGHBORS = 25
 
 
-def distances(X: pd.DataFrame, sample: object) -> Explorer:
+def distances(X: pd.DataFrame, sample: int | str) -> Explorer:
     """Show how far the row named `sample` is from the others, and which features make it so."""
     others = X.index.drop(sample)
 
