@@ -22,7 +22,7 @@ MOST_NEIGHBORS = 25
 
 def distances(X: pd.DataFrame, sample: int | str) -> Explorer:
     """Show how far the row named `sample` is from the others, and which features make it so."""
-    others = X.index.drop(sample)
+    others = X.index.drop([sample])
 
     def draw(ax: Sequence[Axes], scaling: str, metric: str) -> str:
         Z = scale(X, scaling)
