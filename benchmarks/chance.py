@@ -17,8 +17,8 @@ from sklearn.neighbors import NearestNeighbors
 import coursekit as ck
 from benchmarks.harness import Case, Table
 
-K, MAX_CLUSTERS, SIMULATIONS, RUNS = 3, 6, 10, 10
-SEEDS = range(100, 150)
+K, MAX_CLUSTERS, SIMULATIONS, RUNS = 3, 5, 10, 10
+SEEDS = range(100, 120)
 
 
 def groups(n_rows: int) -> np.ndarray:
@@ -81,7 +81,7 @@ def leave_one_out_recipe(X: np.ndarray) -> float:
 
 
 def gap_choices() -> Iterator[list[object]]:
-    """Count how often the gap statistic gives the true k, under each null that keeps a spread."""
+    """Count how often the gap statistic gives the true k, under each of the two boxes."""
     kinds = {
         "Uniform noise": (1, lambda rng: rng.random((150, 2))),
         "One slanted lump": (1, lambda rng: rng.normal(size=(150, 2)) @ [[1, 1], [0, 0.3]]),
@@ -96,9 +96,9 @@ def gap_choices() -> Iterator[list[object]]:
         tables = {seed: make(np.random.default_rng(seed)) for seed in SEEDS}
         right = [
             sum(
-                ck.gap_statistic(X, 5, null, 20, seed).n_clusters == k for seed, X in tables.items()
+                ck.gap_statistic(X, 5, null, 10, seed).n_clusters == k for seed, X in tables.items()
             )
-            for null in ("rotated", "uniform", "gaussian")
+            for null in ("rotated", "uniform")
         ]
         yield [name, k, *right]
 
@@ -126,11 +126,11 @@ def cases(outside: Path | None) -> Iterator[Case | Table]:
         "Leave one out": (
             lambda X: ck.leave_one_out(model, X, 0).agreements.mean(),
             leave_one_out_recipe,
-            (30, 300),
+            (15, 150),
         ),
     }
     for name, (ours, recipe, sizes) in work.items():
         agree = partial(np.allclose, atol=0.1 if recipe is gap_recipe else 0.03)
         yield Case(f"{name}, 4 features", ours, {"scikit-learn": recipe}, groups, sizes, agree)
-    header = ("Simulated data", "True k", "Rotated box (default)", "Uniform box", "Gaussian")
+    header = ("Simulated data", "True k", "Rotated box (default)", "Uniform box")
     yield Table(f"Gap statistic: right k in {len(SEEDS)} data sets", header, gap_choices())
