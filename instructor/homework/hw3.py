@@ -34,7 +34,7 @@ def single_for_complete(numbers):
     return single_heights(numbers)
 
 
-# 2. Merge until it is too far
+# 2. Merge while the rules allow
 
 
 @function(
@@ -84,33 +84,35 @@ def scattered(seed, n_samples):
 @function(
     points=3,
     probes=[
-        ([[0], [2], [5], [9], [20], [21], [40]], 6, "single"),
-        ([[0], [2], [5], [9], [20], [21], [40]], 6, "complete"),
-        ([[0, 0], [10, 10], [3, 1], [11, 10]], 4, "single"),
-        ([[0], [4], [5], [8], [30]], 5.5, "complete"),
-        (scattered(0, 10), 9, "complete"),
-        ([[1], [2], [4]], 50, "single"),
+        ([[0], [2], [5], [9], [20], [21], [40]], 6, 7, "single"),
+        ([[0], [2], [5], [9], [20], [21], [40]], 6, 7, "complete"),
+        ([[0, 0], [10, 10], [3, 1], [11, 10]], 4, 4, "single"),
+        ([[0], [1], [3], [7], [12]], 6, 2, "single"),
+        (scattered(0, 10), 12, 3, "complete"),
+        ([[1], [2], [4]], 50, 3, "single"),
     ],
     hidden=[
-        (scattered(1, 14), 5, "single"),
-        (scattered(2, 14), 12, "complete"),
-        (scattered(3, 12), 10, "complete"),
-        ([[7, 1], [30, 2], [9, 4], [31, 3]], 5, "complete"),
-        ([[3], [9], [5]], 100, "complete"),
-        ([[3], [9], [5]], 1, "single"),
+        (scattered(1, 14), 5, 14, "single"),
+        (scattered(2, 14), 12, 14, "complete"),
+        (scattered(3, 12), 9, 4, "single"),
+        ([[7, 1], [30, 2], [9, 4], [31, 3]], 5, 4, "complete"),
+        ([[3], [9], [5]], 100, 3, "complete"),
+        ([[3], [9], [5]], 1, 3, "single"),
     ],
     compare="clusters",
 )
-def merge_within(X, limit, linkage):
+def merge_within(X, limit, room, linkage):
     clusters = [[row] for row in range(len(X))]
-    while len(clusters) > 1:
-        distance, i, j = min(
+    while True:
+        pairs = [
             (cluster_distance(X[clusters[i]], X[clusters[j]], linkage), i, j)
             for j in range(len(clusters))
             for i in range(j)
-        )
-        if distance > limit:
+            if len(clusters[i]) + len(clusters[j]) <= room
+        ]
+        if not pairs or min(pairs)[0] > limit:
             break
+        _, i, j = min(pairs)
         clusters[i] += clusters.pop(j)
     labels = np.zeros(len(X), dtype=int)
     for label, rows in enumerate(clusters):
@@ -123,27 +125,41 @@ def tree(X, linkage):
 
 
 @merge_within.mistake(lesson=11)
-def linkages_confused(X, limit, linkage):
+def linkages_confused(X, limit, room, linkage):
     """You get the clusters of the other linkage. Is `linkage` passed on, the right way round?"""
-    return merge_within(X, limit, OTHER[linkage])
+    return merge_within(X, limit, room, OTHER[linkage])
 
 
 @merge_within.mistake(lesson=11)
-def one_merge_too_many(X, limit, linkage):
+def one_merge_too_many(X, limit, room, linkage):
     """You make one merge too many. Compare the distance with `limit` before you merge."""
-    return tree(X, linkage).cut(max(1, merge_within(X, limit, linkage).max()))
+    return tree(X, linkage).cut(max(1, merge_within(X, limit, room, linkage).max()))
 
 
 @merge_within.mistake(lesson=11)
-def one_merge_only(X, limit, linkage):
-    """You merge the closest pair and stop. Measure again, and go on until the limit is passed."""
+def one_merge_only(X, limit, room, linkage):
+    """You merge the closest pair and stop. Measure again, and go on while some pair may merge."""
     return tree(X, linkage).cut(len(X) - 1)
 
 
 @merge_within.mistake(lesson=11)
-def limit_excluded(X, limit, linkage):
-    """Two clusters exactly `limit` apart should still merge."""
-    return merge_within(X, limit - 1e-9, linkage)
+def limit_excluded(X, limit, room, linkage):
+    """Two clusters exactly `limit` apart may still merge."""
+    return merge_within(X, limit - 1e-9, room, linkage)
+
+
+@merge_within.mistake(lesson=11)
+def room_ignored(X, limit, room, linkage):
+    """One of your clusters has more than `room` samples. Count both halves before you merge."""
+    return merge_within(X, limit, len(X), linkage)
+
+
+@merge_within.mistake(lesson=11)
+def stopped_at_a_full_cluster(X, limit, room, linkage):
+    """You stop when the closest pair is too large. Another pair may still be allowed to merge."""
+    fewest = merge_within(X, limit, len(X), linkage).max() + 1
+    cuts = map(tree(X, linkage).cut, range(fewest, len(X) + 1))
+    return next(labels for labels in cuts if np.bincount(labels).max() <= room)
 
 
 # 3. Belonging by degrees

@@ -98,14 +98,14 @@ def cluster_distance(A, B, linkage):
     return pick(city_block(a, b) for a in A for b in B)
 
 
-def merge_within(X, limit, linkage):
+def merge_within(X, limit, room, linkage):
     labels = np.arange(len(X)) + 100
     while True:
         closest, pair = limit, None
         for a in set(labels):
             for b in set(labels) - {a}:
                 distance = cluster_distance(X[labels == a], X[labels == b], linkage)
-                if distance <= closest:
+                if distance <= closest and np.isin(labels, [a, b]).sum() <= room:
                     closest, pair = distance, (a, b)
         if pair is None:
             return labels

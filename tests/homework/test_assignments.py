@@ -107,6 +107,7 @@ SLIPS = [
         "lowest_inertia",
     ),
     ("merge_within", 'min, "complete": max', 'max, "complete": min', "linkages_confused"),
+    ("merge_within", "<= room", "<= 99", "room_ignored"),
     ("memberships", "/ (2 * b)", "/ 2", "height_ignored"),
     ("stray_scores", " if j != i", "", "own_neighbour"),
     ("p_value", "[score, *chance_scores]", "chance_scores", "own_score_left_out"),

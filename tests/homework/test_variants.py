@@ -50,7 +50,7 @@ def test_scaling_changes_the_nearest_patient_and_the_newcomer_leaves_the_range()
 
 
 def test_body_mass_rules_the_distance_among_everyones_penguins():
-    for number in CLASS[:50]:
+    for number in CLASS:
         X, y, part = variants.penguins(number)
         assert set(Counter(zip(y, part, strict=True)).values()) == {15, 30}
         variances = X[part == "train"].var()
