@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,6 +24,7 @@ from coursekit.plot.charts import name_rows
 from coursekit.plot.scatter import feature_names
 from coursekit.plot.style import INK, PALE, dots
 
+MOST_ROUNDS = 150  # nobody steps through more, and each frame stays quick
 UNDECIDED = 0.75  # a sample is called undecided if no cluster holds this much of it
 
 
@@ -70,7 +72,7 @@ def mixture_stepper(X: ArrayLike, k: int = 3) -> Explorer:
     @cache
     def run(k: int, shape: str, start: int) -> list[MixtureStep]:
         means = np.random.default_rng(start).permutation(np.unique(as_samples(X), axis=0))[:k]
-        rounds = list(mixture_steps(X, means, shape))
+        rounds = list(islice(mixture_steps(X, means, shape), MOST_ROUNDS))
         visible = sum(r.log_likelihood < rounds[-1].log_likelihood - 1e-4 for r in rounds)
         return rounds[: visible + 1]  # the last few rounds change nothing that the eye can see
 
