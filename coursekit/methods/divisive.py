@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coursekit.methods.distances import METRICS, for_metric
+from coursekit.methods.distances import METRICS, distance_matrix, for_metric
 from coursekit.methods.estimator import Clusterer, Record
 from coursekit.methods.hierarchy import Hierarchy, Rows
 from coursekit.methods.inputs import (
@@ -22,7 +22,7 @@ from coursekit.methods.inputs import (
     check_distinct,
 )
 from coursekit.methods.limits import progress
-from coursekit.methods.linkages import all_distances
+from coursekit.methods.linkages import NO_TABLE
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ def _split(X: Samples, rows: Rows, metric: str) -> Split:
     members = X[rows]
     if (members == members[0]).all():  # copies of one point leave one by one, and need no table
         return Split(rows[1:], rows[:1], 0.0)
-    distances = all_distances(members, metric)
+    distances = distance_matrix(members, members, metric, NO_TABLE)
     leavers = _splinter_group(distances)
     return Split(np.delete(rows, leavers), rows[leavers], distances.max().item())
 

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from coursekit.methods.distances import DistanceTable, left_factor, right_factor, typical_point
+from coursekit.methods.distances import distance_matrix, left_factor, right_factor, typical_point
 from coursekit.methods.hierarchy import Rows
 from coursekit.methods.inputs import Floats, Samples
-from coursekit.methods.limits import check_table_fits, progress, row_blocks
+from coursekit.methods.limits import row_blocks
 
 FROM_TABLE = {"single": np.minimum, "complete": np.maximum, "average": np.add}
 FROM_CENTERS = ("ward", "centroid")
 LINKAGES = (*FROM_TABLE, *FROM_CENTERS)
+NO_TABLE = "Use AgglomerativeClustering with ward, centroid or single linkage, or KMeans."
 FAR = 1e250  # beyond any squared distance, yet safe in a matrix product, which infinity is not
 
 
@@ -23,7 +24,7 @@ class ClusterTable:
     """Clusters compared by the least, the greatest or the mean distance between their samples."""
 
     def __init__(self, X: Samples, linkage: str, metric: str) -> None:
-        self.table = all_distances(X, metric)  # for "average", it holds the sums of distances
+        self.table = distance_matrix(X, X, metric, NO_TABLE)  # for "average", sums of distances
         np.fill_diagonal(self.table, np.inf)
         self.combine, self.average = FROM_TABLE[linkage], linkage == "average"
         self.sizes = np.ones(len(X))
@@ -123,17 +124,6 @@ def underestimating(points: Floats) -> Floats:
     factor, safe = left_factor(points), 1 - 2e-15 * (points.shape[1] + 4)
     factor[:, -2] *= safe
     return factor * safe
-
-
-def all_distances(X: Samples, metric: str) -> Floats:
-    """Return the distances between all samples, unless they would not fit in memory."""
-    instead = "Use AgglomerativeClustering with ward, centroid or single linkage, or KMeans."
-    check_table_fits(len(X), len(X), instead)
-    table, distances = DistanceTable(X, X, metric), np.empty((len(X), len(X)))
-    blocks = _tall_blocks(len(X), len(X))
-    for rows in progress(blocks, "Blocks of distances", len(blocks)):
-        distances[rows] = table[rows, :]
-    return distances
 
 
 def _tall_blocks(n_rows: int, n_columns: int) -> list[slice]:

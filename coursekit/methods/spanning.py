@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from coursekit.methods.distances import right_factor, typical_point
-from coursekit.methods.hierarchy import Link, Rows
+from coursekit.methods.hierarchy import Link
 from coursekit.methods.inputs import Floats, Samples
 from coursekit.methods.linkages import underestimating
 
@@ -37,26 +38,36 @@ class _Outside:
         if self.squared:
             origin = typical_point(X)
             self.left, self.columns = underestimating(X - origin), right_factor(X, origin)
-        else:
-            self.columns = X.T.copy()
+        else:  # round the features to whole steps, so few that any distance fits in 16 bits
+            self.combine = np.add if metric == "manhattan" else np.maximum
+            self.step = np.ptp(X, axis=0).sum() / 32000 or 1.0
+            self.left = ((X - X.min(axis=0)) / self.step).astype(np.int16)
+            self.columns = self.left.T.copy()
 
     def meet(self, row: int) -> None:
         """Make `row` the partner of those to whom it is nearer, or as near and earlier."""
-        places, new = self._within_reach(row)
+        places = (self._at_least(row) <= self.gaps).nonzero()[0]
+        apart = self.X.take(self.rows[places], 0) - self.X[row]
+        new = np.vecdot(apart, apart) if self.squared else self.combine.reduce(abs(apart), axis=1)
         old = self.gaps[places]
         better = (new < old) | (new == old) & (row < self.partners[places])
-        self.gaps[places[better]], self.partners[places[better]] = new[better], row
+        places = places[better]
+        self.gaps[places], self.partners[places] = new[better], row
 
     def first_in_line(self) -> int:
         """Return the place of the shortest gap. Of equal ones, the first in row order wins."""
-        tied = (self.gaps == self.gaps.min()).nonzero()[0]
+        tied = (self.gaps == self.gaps[self.gaps.argmin()]).nonzero()[0]
+        if len(tied) == 1:
+            return tied.item()
         ends = self.rows[tied], self.partners[tied]
         return tied.item((np.minimum(*ends) * len(self.X) + np.maximum(*ends)).argmin())
 
     def height(self, place: int) -> float:
         """Return a gap as a distance."""
-        gap = self.gaps[place]
-        return float({"euclidean": np.sqrt(gap), "cosine": gap / 2}.get(self.metric, gap))
+        gap = self.gaps.item(place)
+        if self.metric == "euclidean":
+            return math.sqrt(gap)
+        return gap / 2 if self.metric == "cosine" else gap
 
     def remove(self, place: int) -> None:
         """Drop a sample, by moving the last one into its place."""
@@ -65,14 +76,10 @@ class _Outside:
         self.rows, self.partners, self.gaps = self.rows[:-1], self.partners[:-1], self.gaps[:-1]
         self.columns = self.columns[:, :-1]
 
-    def _within_reach(self, row: int) -> tuple[Rows, Floats]:
-        """Return the places whose gap `row` may shorten, and its exact gaps to them."""
+    def _at_least(self, row: int) -> Floats:
+        """Return quick underestimates of the gaps from `row`, so that few need to be measured."""
         if self.squared:
-            places = (self.left[row] @ self.columns <= self.gaps).nonzero()[0]
-            apart = self.X.take(self.rows[places], 0) - self.X[row]
-            return places, np.vecdot(apart, apart)
-        apart = self.columns - self.X[row, :, None]
-        np.abs(apart, out=apart)
-        new = apart.sum(axis=0) if self.metric == "manhattan" else apart.max(axis=0)
-        places = (new <= self.gaps).nonzero()[0]
-        return places, new[places]
+            return self.left[row] @ self.columns
+        apart = self.columns - self.left[row, :, None]
+        steps = self.combine.reduce(np.abs(apart, out=apart), dtype=np.int16)
+        return (steps - (len(apart) + 1.0)) * self.step  # rounding adds under a step a feature

@@ -79,12 +79,12 @@ def test_centroid_linkage_may_merge_lower_than_before():
     assert model.labels_.tolist() == [0, 0, 1]
 
 
-@pytest.mark.parametrize("linkage", LINKAGES)
-def test_groups_far_from_each_other_are_as_exact_as_differences(linkage):
+@pytest.mark.parametrize(("linkage", "metric"), [*PAIRINGS[:5], ("single", "manhattan")])
+def test_groups_far_from_each_other_are_as_exact_as_differences(linkage, metric):
     near = np.random.default_rng(0).normal(size=(90, 4))
     X = near + np.repeat([0, 1.7e9, -1e12], 30)[:, None]
-    expected = scipy_tree.linkage(X, linkage)
-    np.testing.assert_allclose(tree(X, linkage).to_linkage(), expected, rtol=1e-10)
+    expected = scipy_tree.linkage(X, linkage, metric.replace("manhattan", "cityblock"))
+    np.testing.assert_allclose(tree(X, linkage, metric).to_linkage(), expected, rtol=1e-10)
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)

@@ -1,0 +1,140 @@
+"""A whole hierarchy under the sliders, and what one sample fewer does to the clusters."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from coursekit import plot
+from coursekit.explore.colors import ColorKeeper
+from coursekit.explore.controls import scaling_slider, slider
+from coursekit.explore.explorer import Explorer
+from coursekit.explore.k_means import MOST_CLUSTERS
+from coursekit.explore.views import fixed_view
+from coursekit.methods.agglomerative import AgglomerativeClustering
+from coursekit.methods.divisive import DivisiveClustering
+from coursekit.methods.hierarchy import Hierarchy
+from coursekit.methods.inputs import Labels, Samples, as_labels, as_samples, check_choice
+from coursekit.methods.kmeans import KMeans
+from coursekit.methods.linkages import LINKAGES
+from coursekit.methods.scaling import scale
+from coursekit.methods.validity import adjusted_rand_score
+from coursekit.plot.scatter import feature_names, on_plane
+from coursekit.plot.soft import circled
+from coursekit.plot.style import INK, dots
+from coursekit.plot.trees import dendrogram
+
+TREES = (*LINKAGES, "divisive")
+
+
+def hierarchy(
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    *,
+    features: Sequence[str] | None = None,
+    k: int = 3,
+    method: str = "ward",
+    scaling: str = "raw",
+) -> Explorer:
+    """Cut the dendrogram of `X` beside its scatter plot, with sliders for k, method and scaling.
+
+    `method` is a linkage or "divisive". `y` and `features` are as for `kmeans`.
+    """
+    check_choice(method, "method", TREES)
+    samples = as_samples(X)
+    known = None if y is None else as_labels(y, len(samples), "y")[1]
+    view = fixed_view(pd.DataFrame(samples, columns=feature_names(X)), features)
+    keep_colors = ColorKeeper()
+
+    @cache
+    def grow(method: str, scaling: str) -> Hierarchy:
+        return _tree(scale(samples, scaling), method)
+
+    def draw(ax: Sequence[Axes], k: int, method: str, scaling: str) -> str:
+        tree = grow(method, scaling)
+        labels = tree.cut(k)
+        colors = keep_colors(labels)
+        plot.clusters(view, labels, colors=colors, equal=False, ax=ax[0])
+        dendrogram(tree, labels, colors=colors, cut=_level(tree, k), ax=ax[1])
+        sizes = ", ".join(map(str, np.sort(np.bincount(labels))[::-1]))
+        caption = f"k = {k}, {method}, {scaling}: cluster sizes {sizes}"
+        if known is not None:
+            caption += f"; agreement with the classes {adjusted_rand_score(known, labels):z.2f}"
+        return f"{caption}."
+
+    return Explorer(
+        draw,
+        alt="Samples coloured by cluster, beside the dendrogram in the same colours and its cut.",
+        panels=2,
+        k=slider(range(1, min(max(k, MOST_CLUSTERS), len(samples)) + 1), k),
+        method=slider(TREES, method),
+        scaling=scaling_slider(scaling),
+    )
+
+
+def leave_out(
+    X: ArrayLike,
+    row: int = 0,
+    *,
+    features: Sequence[str] | None = None,
+    k: int = 3,
+    method: str = "ward",
+    scaling: str = "standard",
+) -> Explorer:
+    """Cluster `X` with and without one row, and ring the samples that change cluster.
+
+    `method` is a linkage, "divisive" or "k-means", which always starts from the first k rows.
+    """
+    check_choice(method, "method", (*TREES, "k-means"))
+    samples = as_samples(X)
+    view = fixed_view(pd.DataFrame(samples, columns=feature_names(X)), features)
+
+    @cache
+    def cluster(k: int, method: str, scaling: str, without: tuple[int, ...] = ()) -> Labels:
+        Z = scale(samples, scaling)
+        kept = np.delete(Z, without, axis=0)
+        if method == "k-means":
+            return KMeans(k, init=Z[:k]).fit_predict(kept)
+        return _tree(kept, method).cut(k)
+
+    def draw(ax: Sequence[Axes], row: int, k: int, method: str, scaling: str) -> str:
+        labels, after = cluster(k, method, scaling), cluster(k, method, scaling, (row,))
+        before, others, keep_colors = np.delete(labels, row), view.drop(index=row), ColorKeeper()
+        keep_colors(before)
+        after = keep_colors(after)[after]
+        plot.clusters(view, labels, equal=False, title="All samples", ax=ax[0])
+        plot.clusters(others, after, equal=False, title="Without the one at the cross", ax=ax[1])
+        for panel in ax:
+            panel.plot(*on_plane(view)[row], **dots(0, 2.4, color=INK, marker="X"))
+        if (moved := before != after).any():
+            circled(others[moved], ax=ax[1]).lines[-1].set(markersize=11, markeredgewidth=1)
+        agreement = adjusted_rand_score(before, after)
+        return (
+            f"Without row {row}, {moved.sum()} others change cluster: agreement {agreement:z.2f}."
+        )
+
+    return Explorer(
+        draw,
+        alt="The clusters of all the samples, beside the clusters found with one sample left out.",
+        panels=2,
+        row=slider(range(len(samples)), row),
+        k=slider(range(2, min(max(k, MOST_CLUSTERS), len(samples) - 1) + 1), k),
+        method=slider((*TREES, "k-means"), method),
+        scaling=scaling_slider(scaling),
+    )
+
+
+def _tree(X: Samples, method: str) -> Hierarchy:
+    model = DivisiveClustering(1) if method == "divisive" else AgglomerativeClustering(1, method)
+    return model.fit(X).hierarchy_
+
+
+def _level(tree: Hierarchy, k: int) -> float | None:
+    """Return a height that cuts the tree into k clusters. After a tie or a drop, there is none."""
+    kept, undone = np.split(tree.heights, [tree.n_samples - k])
+    below = kept.max(initial=0)
+    above = undone.min(initial=np.inf) if k > 1 else 1.08 * below
+    return (below + above) / 2 if below < above else None
