@@ -6,9 +6,17 @@ Importing it loads the methods, which need NumPy alone. Everything else loads on
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from coursekit.methods.agglomerative import AgglomerativeClustering, merge_chosen
+from coursekit.methods.chance import gap_statistic, hopkins, null_test
 from coursekit.methods.distances import distance_shares, pairwise_distances
+from coursekit.methods.divisive import DivisiveClustering, divisive_steps
+from coursekit.methods.fuzzy import FuzzyCMeans, fuzzy_steps
+from coursekit.methods.hierarchy import Hierarchy
 from coursekit.methods.kmeans import KMeans, kmeans_plusplus, kmeans_repairs, kmeans_steps
+from coursekit.methods.mixture import GaussianMixture, mixture_steps
 from coursekit.methods.neighbors import KNeighborsClassifier
+from coursekit.methods.nulls import null_sample
+from coursekit.methods.outliers import center_outlier_scores, neighbor_outlier_scores
 from coursekit.methods.pca import PCA
 from coursekit.methods.scaling import (
     SCALINGS,
@@ -20,17 +28,25 @@ from coursekit.methods.scaling import (
     scale,
 )
 from coursekit.methods.splitting import split
+from coursekit.methods.stability import leave_one_out, resample_stability, seed_stability
 from coursekit.methods.validity import adjusted_rand_score, silhouette_samples, silhouette_score
 
 if TYPE_CHECKING:  # lets editors complete the names that load on first use
     from coursekit import datasets, explore, plot
+    from coursekit.homework.selfcheck import check
+    from coursekit.tables.reading import read_table
 
 _LAZY_LAYERS = ("datasets", "explore", "plot")
-_LAZY_NAMES: dict[str, str] = {}
+_LAZY_NAMES: dict[str, str] = {"check": "homework.selfcheck", "read_table": "tables.reading"}
 
 __all__ = [
     "PCA",
     "SCALINGS",
+    "AgglomerativeClustering",
+    "DivisiveClustering",
+    "FuzzyCMeans",
+    "GaussianMixture",
+    "Hierarchy",
     "KMeans",
     "KNeighborsClassifier",
     "MeanNormalizer",
@@ -39,15 +55,30 @@ __all__ = [
     "StandardScaler",
     "UnitVectorScaler",
     "adjusted_rand_score",
+    "center_outlier_scores",
+    "check",
     "datasets",
     "distance_shares",
+    "divisive_steps",
     "explore",
+    "fuzzy_steps",
+    "gap_statistic",
+    "hopkins",
     "kmeans_plusplus",
     "kmeans_repairs",
     "kmeans_steps",
+    "leave_one_out",
+    "merge_chosen",
+    "mixture_steps",
+    "neighbor_outlier_scores",
+    "null_sample",
+    "null_test",
     "pairwise_distances",
     "plot",
+    "read_table",
+    "resample_stability",
     "scale",
+    "seed_stability",
     "silhouette_samples",
     "silhouette_score",
     "split",
