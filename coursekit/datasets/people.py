@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from coursekit.datasets.bundled import Dataset
 from coursekit.datasets.shapes import simulated
-from coursekit.methods.inputs import Floats
+from coursekit.methods.inputs import Floats, as_generator
 
 if TYPE_CHECKING:
     from coursekit.methods.estimator import Seed
@@ -33,15 +34,14 @@ def customers(random_state: Seed = 0) -> Dataset:
     >>> customers().X.columns.tolist()
     ['visits a month', 'basket (€)', 'bought on offer (%)']
     """
-    rng = np.random.default_rng(random_state)
-    sizes, *typical = zip(*_CUSTOMERS.values(), strict=True)
-    visits, basket, offers = np.repeat(typical, sizes, axis=1)
+    rng = as_generator(random_state)
+    groups, (visits, basket, offers) = _members(_CUSTOMERS)
     columns = {
         "visits a month": rng.lognormal(np.log(visits), 0.2),
         "basket (€)": rng.lognormal(np.log(basket), 0.25),
         "bought on offer (%)": 100 * rng.beta(30 * offers, 30 * (1 - offers)),
     }
-    return _table(columns, np.repeat(list(_CUSTOMERS), sizes), "500 loyalty-card customers", rng)
+    return _table(columns, groups, "500 loyalty-card customers", rng)
 
 
 def study_records(random_state: Seed = 0) -> Dataset:
@@ -50,15 +50,20 @@ def study_records(random_state: Seed = 0) -> Dataset:
     >>> study_records().X.columns.tolist()
     ['handed in (%)', 'right (%)', 'hours a week']
     """
-    rng = np.random.default_rng(random_state)
-    sizes, *typical = zip(*_STUDENTS.values(), strict=True)
-    handed_in, right, hours = np.repeat(typical, sizes, axis=1)
+    rng = as_generator(random_state)
+    groups, (handed_in, right, hours) = _members(_STUDENTS)
     columns = {
         "handed in (%)": 100 * rng.beta(15 * handed_in, 15 * (1 - handed_in)),
         "right (%)": 100 * rng.beta(18 * right, 18 * (1 - right)),
         "hours a week": rng.lognormal(np.log(hours), 0.22),
     }
-    return _table(columns, np.repeat(list(_STUDENTS), sizes), "records of 300 students", rng)
+    return _table(columns, groups, "records of 300 students", rng)
+
+
+def _members(kinds: Mapping[str, Sequence[float]]) -> tuple[NDArray[np.str_], Floats]:
+    """Return each person's group, and that group's typical values with a row a feature."""
+    sizes, *typical = zip(*kinds.values(), strict=True)
+    return np.repeat(list(kinds), sizes), np.repeat(typical, sizes, axis=1)
 
 
 def _table(

@@ -47,7 +47,7 @@ class Stability(Record):
 class LeaveOneOut(Record):
     """What removing each sample in turn does to the clusters of the others."""
 
-    most_influential: int  # the row whose removal changes most
+    most_influential: int  # the row whose removal changes most; the first, if there is a tie
     agreements: Floats = field(repr=False)  # one for each removed row
     labels: Labels = field(repr=False)  # with every sample
     labels_without: Labels = field(repr=False)  # without that row, which is labelled LEFT_OUT
