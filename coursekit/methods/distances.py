@@ -19,6 +19,7 @@ from coursekit.methods.inputs import (
 from coursekit.methods.limits import check_table_fits, progress, row_blocks, tiles
 
 METRICS = ("euclidean", "manhattan", "chebyshev", "cosine")
+BY_FEATURE: dict[str, np.ufunc] = {"manhattan": np.add, "chebyshev": np.maximum}
 CANCELLED = 1e-4  # a squared distance below this share of |x|² has lost too many of its digits
 
 
@@ -81,7 +82,7 @@ class DistanceTable:
 
     def __init__(self, X: Samples, Y: Samples, metric: str) -> None:
         self.X, self.Y, self.metric = X, Y, metric
-        self._combine = {"manhattan": np.add, "chebyshev": np.maximum}.get(metric)
+        self._combine = BY_FEATURE.get(metric)
         self._by_product = not self._combine and X.shape[1] > 2 and X.size * len(Y) > 2**12
         if self._by_product:
             origin = typical_point(X if len(X) > len(Y) else Y)
@@ -91,11 +92,7 @@ class DistanceTable:
 
     def __getitem__(self, block: tuple[slice, slice]) -> Floats:
         total = self._from_product(*block) if self._by_product else self._from_differences(*block)
-        if self.metric == "euclidean":
-            np.sqrt(total, out=total)
-        elif self.metric == "cosine":  # for unit vectors, |x − y|² = 2 − 2 cos
-            total /= 2
-        return total
+        return _from_squares(total, self.metric)
 
     def _from_differences(self, rows: slice, columns: slice) -> Floats:
         size, combine = (np.abs, self._combine) if self._combine else (np.square, np.add)
@@ -135,6 +132,21 @@ def squared_distances(X: Samples, Y: Samples) -> Floats:
     return DistanceTable(X, Y, "squared")[:, :]
 
 
+def paired_distances(gaps: Floats, metric: str) -> Floats:
+    """Return the distance that each row of differences, x − y, amounts to."""
+    if metric in BY_FEATURE:
+        return BY_FEATURE[metric].reduce(np.abs(gaps), axis=1)
+    return _from_squares(squared_lengths(gaps), metric)
+
+
+def _from_squares(total: Floats, metric: str) -> Floats:
+    if metric == "euclidean":
+        np.sqrt(total, out=total)
+    elif metric == "cosine":  # for unit vectors, |x − y|² = 2 − 2 cos
+        total /= 2
+    return total
+
+
 def left_factor(X: Floats) -> Floats:
     """Return the rows (−2x, |x|², 1). Times a `right_factor`, they give squared distances."""
     factor = np.empty((len(X), X.shape[1] + 2), X.dtype)
@@ -162,23 +174,21 @@ def squared_lengths(X: Floats) -> Floats:
     return np.einsum("ij,ij->i", X, X)
 
 
-def lengths(X: Samples) -> Floats:
-    """Return each row's Euclidean length, even where its squares are too small for float64."""
-    result = np.sqrt(squared_lengths(X))
-    if (tiny := result < SMALLEST).any():
-        result[tiny] = np.hypot.reduce(X[tiny], axis=1, initial=0)
-    return result
-
-
 def unit_vectors(X: Samples, norm: str, name: str = "X") -> Samples:
     """Divide each sample by its Euclidean ("l2") or city-block ("l1") length."""
-    length = lengths(X) if norm == "l2" else np.abs(X).sum(axis=1)
-    if not length.all():
-        raise ValueError(
-            f"Row {length.argmin()} of {name} (counting from 0) is 0 in every column, so it has "
-            "no direction. Remove it, or use another scaling or distance."
-        )
-    return X / length[:, None]
+    scaled, ones = np.empty(X.shape), np.ones(X.shape[1])
+    for rows in row_blocks(len(X), 4 * X.shape[1]):
+        block = X[rows]
+        lengths = np.sqrt(block**2 @ ones) if norm == "l2" else np.abs(block) @ ones
+        if norm == "l2" and lengths.min() < SMALLEST:  # the squares were too small for float64
+            lengths = np.hypot.reduce(block, axis=1, initial=0)
+        if not lengths.all():
+            raise ValueError(
+                f"Row {rows.start + lengths.argmin()} of {name} (counting from 0) is 0 in every "
+                "column, so it has no direction. Remove it, or use another scaling or distance."
+            )
+        np.divide(block, lengths[:, None], out=scaled[rows])
+    return scaled
 
 
 def as_partner(Y: Any, X: ArrayLike, n_features: int, name: str = "Y") -> Samples:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coursekit.methods.convergence import run_to_end
 from coursekit.methods.distances import as_partner
 from coursekit.methods.estimator import Clusterer, Record
 from coursekit.methods.inputs import (
@@ -24,10 +24,9 @@ from coursekit.methods.inputs import (
     check_count,
     check_distinct,
 )
-from coursekit.methods.kmeans_kernels import Clusters, squared_errors
+from coursekit.methods.kmeans_kernels import Clusters, nearest_center, squared_errors
 from coursekit.methods.kmeans_search import best_repair, search, spread_out
 from coursekit.methods.limits import progress
-from coursekit.methods.neighbors import nearest_neighbors
 from coursekit.methods.sketch import Sketch
 
 if TYPE_CHECKING:
@@ -173,13 +172,13 @@ class KMeans(Clusterer):
 
     def predict(self, X: ArrayLike) -> Labels:
         """Return the number of each sample's nearest centre."""
-        samples = self._as_fitted(X)
-        return nearest_neighbors(self.cluster_centers_, samples, 1)[1][:, 0]
+        return nearest_center(self._as_fitted(X), self.cluster_centers_)
 
     def score(self, X: ArrayLike, y: Any = None) -> float:
         """Return minus the inertia of `X` about the fitted centres, so that higher is better."""
         samples = self._as_fitted(X)
-        return -float(np.sum(nearest_neighbors(self.cluster_centers_, samples, 1)[0] ** 2))
+        labels = nearest_center(samples, self.cluster_centers_)
+        return -float(squared_errors(samples, labels, self.cluster_centers_).sum())
 
 
 class Run(NamedTuple):
@@ -193,9 +192,8 @@ class Run(NamedTuple):
 
 
 def _run(X: Samples, centers: Samples, max_iter: int = MAX_ITER) -> Run:
-    steps = progress(kmeans_steps(X, centers, max_iter), "Rounds of k-means")
-    rounds, last = deque(enumerate(steps, 1), maxlen=1).pop()
+    rounds, last = run_to_end(kmeans_steps(X, centers, max_iter))
     converged = np.array_equal(last.moved, last.centers)
-    labels = last.labels if converged else Clusters(X, last.moved).attach(last.moved)
+    labels = last.labels if converged else nearest_center(X, last.moved)
     inertia = float(squared_errors(X, labels, last.moved).sum())
     return Run(last.moved, labels, inertia, rounds, converged)

@@ -36,7 +36,7 @@ class Clusters:
     def attach(self, centers: Samples) -> Labels:
         """Attach each sample to its nearest centre, the first if tied. Leave no cluster empty."""
         if len(self.X) * self.k <= FEW:
-            self.labels = squared_distances(centers, self.X).argmin(axis=0)
+            self.labels = nearest_center(self.X, centers)
         else:
             self._revisit(centers)
         if self._switched is None:
@@ -89,6 +89,12 @@ class Clusters:
             self.labels[sample], self._margins[sample], self._switched = cluster, 0, None
             reseeded.append((cluster, sample))
         return tuple(reseeded)
+
+
+def nearest_center(X: Samples, centers: Samples) -> Labels:
+    """Return the number of each sample's nearest centre, the first if tied."""
+    blocks = row_blocks(len(X), max(centers.shape))
+    return np.concatenate([squared_distances(centers, X[rows]).argmin(axis=0) for rows in blocks])
 
 
 def gap_sums(X: Samples, labels: Labels, anchors: Samples) -> Floats:

@@ -151,8 +151,10 @@ def _one_round(sketch: Sketch, centers: Floats) -> tuple[Floats, Floats]:
     for rows in row_blocks(len(sketch.X), k * trials // 2 + 1):
         squares = sketch.squares(centers, rows)
         errors = squares.min(axis=0)
-        squares[:] = squares == errors  # 1 where the centre is the sample's nearest, or else 0
-        sums += squares.reshape(k * trials, -1) @ sketch.table[rows]
+        members = (nearest := squares == errors).astype(squares.dtype)
+        if np.count_nonzero(nearest) > errors.size:  # tied centres share the sample
+            members /= members.sum(axis=0)
+        sums += members.reshape(k * trials, -1) @ sketch.table[rows]
         inertias += errors.sum(axis=1)
     sums = sums.reshape(k, trials, -1)
     sizes = sums[:, :, -2:-1]

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from coursekit.methods.distances import METRICS, distance_block, for_metric
+from coursekit.methods.distances import METRICS
 from coursekit.methods.estimator import Estimator
 from coursekit.methods.inputs import Floats, Labels, Samples, as_labels, check_choice, check_count
-from coursekit.methods.limits import progress, row_blocks
+from coursekit.methods.neighbor_search import NeighborSearch
 
 
 def nearest_neighbors(
@@ -21,14 +21,7 @@ def nearest_neighbors(
 
     Both are (len(queries), k), nearest first. Among equally near samples the earlier row is first.
     """
-    X, queries = for_metric(X, metric), for_metric(queries, metric)
-    distances, indices = np.empty((len(queries), k)), np.empty((len(queries), k), np.intp)
-    blocks = row_blocks(len(queries), len(X))
-    for rows in progress(blocks, "Neighbours", len(blocks)):
-        block = distance_block(queries[rows], X, metric)
-        indices[rows] = block.argsort(axis=1, kind="stable")[:, :k]
-        distances[rows] = np.take_along_axis(block, indices[rows], axis=1)
-    return distances, indices
+    return NeighborSearch(X, metric).nearest(queries, k)
 
 
 @dataclass(eq=False)
@@ -52,12 +45,13 @@ class KNeighborsClassifier(Estimator):
         if y is None:
             raise ValueError("A classifier learns from each sample's class: call fit(X, y).")
         self.classes_, self._codes = as_labels(y, len(X), "y")
-        self._samples = for_metric(X, self.metric).copy()
+        self._search, self.n_samples_fit_ = NeighborSearch(X, self.metric), len(X)
 
     def kneighbors(self, X: ArrayLike) -> tuple[Floats, Labels]:
         """Return the distances to each sample's neighbours, and their rows in the training set."""
         queries = self._as_fitted(X)
-        return nearest_neighbors(self._samples, queries, self.n_neighbors, self.metric)
+        k = check_count(self.n_neighbors, "n_neighbors", high=self.n_samples_fit_)
+        return self._search.nearest(queries, k)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Return each class's share of the votes, one column for each of `classes_`."""
@@ -79,6 +73,7 @@ class KNeighborsClassifier(Estimator):
         """Return the neighbours' classes, nearest first, and the count for each class."""
         neighbors = self.kneighbors(X)[1]
         ballots = self._codes[neighbors]
-        votes = np.zeros((len(ballots), len(self.classes_)), np.intp)
-        np.add.at(votes, (np.arange(len(ballots))[:, None], ballots), 1)
+        n, n_classes = len(ballots), len(self.classes_)
+        cells = ballots + n_classes * np.arange(n)[:, None]
+        votes = np.bincount(cells.ravel(), minlength=n * n_classes).reshape(n, n_classes)
         return ballots, votes

@@ -8,8 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coursekit.methods.distances import lengths, unit_vectors
+from coursekit.methods.distances import unit_vectors
 from coursekit.methods.estimator import Transformer
+from coursekit.methods.features import (
+    by_blocks,
+    feature_deviations,
+    feature_extremes,
+    feature_means,
+    feature_quartiles,
+)
 from coursekit.methods.inputs import Floats, Samples, check_choice
 
 
@@ -27,8 +34,9 @@ class FeatureScaler(Transformer):
         self._spread = np.where(spread > 0, spread, 1.0)
 
     def _transform(self, X: Samples) -> Samples:
-        scaled = X - self._offset
-        scaled /= self._spread
+        scaled = np.empty(X.shape)
+        for rows, (offset, spread) in by_blocks(X, self._offset, self._spread):
+            np.divide(X[rows] - offset, spread, out=scaled[rows])
         return scaled
 
     def inverse_transform(self, X: ArrayLike) -> Any:
@@ -46,7 +54,7 @@ class MinMaxScaler(FeatureScaler):
     """
 
     def _offset_and_spread(self, X: Samples) -> tuple[Floats, Floats]:
-        self.data_min_, self.data_max_ = X.min(axis=0), X.max(axis=0)
+        self.data_min_, self.data_max_ = feature_extremes(X)
         self.data_range_ = self.data_max_ - self.data_min_
         return self.data_min_, self.data_range_
 
@@ -60,7 +68,8 @@ class MeanNormalizer(FeatureScaler):
     """
 
     def _offset_and_spread(self, X: Samples) -> tuple[Floats, Floats]:
-        self.mean_, self.data_range_ = feature_means(X), np.ptp(X, axis=0)
+        low, high = feature_extremes(X)
+        self.mean_, self.data_range_ = feature_means(X), high - low
         return self.mean_, self.data_range_
 
 
@@ -74,7 +83,7 @@ class StandardScaler(FeatureScaler):
 
     def _offset_and_spread(self, X: Samples) -> tuple[Floats, Floats]:
         self.mean_ = feature_means(X)
-        deviation = lengths((X - self.mean_).T) / np.sqrt(len(X))
+        deviation = feature_deviations(X, self.mean_)
         self.var_, self.scale_ = deviation**2, np.where(deviation > 0, deviation, 1.0)
         return self.mean_, deviation
 
@@ -88,7 +97,7 @@ class RobustScaler(FeatureScaler):
     """
 
     def _offset_and_spread(self, X: Samples) -> tuple[Floats, Floats]:
-        low, self.center_, high = np.percentile(X, [25, 50, 75], axis=0)
+        low, self.center_, high = feature_quartiles(X)
         self.scale_ = np.where(high > low, high - low, 1.0)
         return self.center_, self.scale_
 
@@ -141,8 +150,3 @@ def scale(X: ArrayLike, scaling: str) -> Any:
     """
     check_choice(scaling, "scaling", SCALINGS)
     return SCALINGS[scaling]().fit_transform(X)
-
-
-def feature_means(X: Samples) -> Floats:
-    """Return each feature's mean. Measuring from the first sample keeps a constant one exact."""
-    return X[0] + (X - X[0]).mean(axis=0)

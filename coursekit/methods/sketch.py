@@ -26,6 +26,7 @@ class Sketch:
         self.X, self.precise, self.origin = X, precise, typical_point(X)
         self.table = np.empty((len(X), X.shape[1] + 2), np.float64 if precise else np.float32)
         self.points = self.table[:, :-2]
+        self.rounding = 6e-7 * self.table.shape[1]  # a square errs by this share of |x|² + itself
         self.unit = max(X.max() - self.origin.min(), self.origin.max() - X.min()) or 1.0
         for rows in row_blocks(*X.shape):
             self.points[rows] = points = self.shrink(X[rows])
@@ -58,7 +59,7 @@ class Sketch:
         table = self.table.take(rows, axis=0)
         with np.errstate(over="ignore", invalid="ignore"):  # such samples count as unsure below
             labels, first, second = two_smallest(left_factor(self.shrink(centers)) @ table.T)
-            rounding = 6e-7 * table.shape[1] * (table[:, -1] + second + 1e-30)
+            rounding = self.rounding * (table[:, -1] + second + 1e-30)
             margins = np.sqrt(second - rounding) - np.sqrt(first + rounding)
         margins = margins.astype(np.float64) * self.unit
         if len(unsure := np.flatnonzero(~(margins > 0))):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from coursekit.methods.inputs import Floats, Labels, as_labels
+from coursekit.methods.inputs import Floats, Labels, as_generator, as_labels
 
 if TYPE_CHECKING:
     from coursekit.methods.estimator import Seed
@@ -63,7 +63,7 @@ def split(
     if not isinstance(stratify, bool | np.bool_) or (stratify and y is None):
         raise ValueError("To keep the classes in proportion, give y and write stratify=True.")
 
-    order = np.random.default_rng(random_state).permutation(n)
+    order = as_generator(random_state).permutation(n)
     part_of = np.repeat(np.arange(3), sizes)  # the part of each sample in `order`
     if stratify and y is not None:
         classes, codes = as_labels(y, name="y")

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coursekit.methods.distances import METRICS, distance_block, for_metric
+from coursekit.methods.distances import METRICS, DistanceTable, for_metric
 from coursekit.methods.inputs import Floats, Labels, Samples, as_labels, as_samples, check_choice
-from coursekit.methods.limits import progress, row_blocks
+from coursekit.methods.limits import BLOCK_CELLS, progress
+
+STRIP = 128  # samples whose silhouettes are worked out together
 
 
 def silhouette_samples(X: ArrayLike, labels: ArrayLike, metric: str = "euclidean") -> Floats:
@@ -60,14 +64,36 @@ def _pairs(labels: Labels) -> int:
 
 
 def _mean_distances(X: Samples, labels: Labels, metric: str) -> tuple[Floats, Floats]:
-    sizes, by_cluster = np.bincount(labels), X[labels.argsort(kind="stable")]
-    a, b = np.empty((2, len(X)))
-    blocks = row_blocks(len(X), len(X))
-    for rows in progress(blocks, "Silhouettes", len(blocks)):
-        distances = distance_block(X[rows], by_cluster, metric)
-        sums = np.add.reduceat(distances, sizes.cumsum() - sizes, axis=1)
-        own = np.arange(len(sums)), labels[rows]
-        a[rows] = sums[own] / np.maximum(sizes[labels[rows]] - 1, 1)
-        sums[own] = np.inf
-        b[rows] = (sums / sizes).min(axis=1)
-    return a, b
+    """Return each sample's mean distance to its own cluster, and to the nearest other one.
+
+    We line the samples up by cluster and measure from a few at a time to all that follow.
+    Each distance then serves both of its samples, and no table of n × n or n × k is kept.
+    """
+    order, sizes = labels.argsort(kind="stable"), np.bincount(labels)
+    lined_up, labels, ends = X[order], labels[order], sizes.cumsum()
+    table, n = DistanceTable(lined_up, lined_up, metric), len(X)
+    own, other, to_cluster = np.empty(n), np.full(n, np.inf), np.zeros(n)
+    for cluster, rows in progress(strips := _strips(sizes), "Silhouettes", len(strips)):
+        end, sums = ends[cluster], np.zeros((rows.stop - rows.start, len(sizes)))
+        for start in range(rows.start, n, step := BLOCK_CELLS // len(sums)):
+            columns = slice(start, start + step)
+            block, met = table[rows, columns], labels[columns]
+            to_cluster[columns] += np.ones(len(block)) @ block
+            if start == rows.start:  # pairs within the strip have just been counted both ways
+                block[:, : len(block)] = 0
+            firsts = np.maximum(ends - sizes - start, 0)[met[0] : met[-1] + 1]
+            sums[:, met[0] : met[-1] + 1] += np.add.reduceat(block, firsts, axis=1)
+        own[rows] = (to_cluster[rows] + sums[:, cluster]) / max(sizes[cluster] - 1, 1)
+        to_later = (sums / sizes)[:, cluster + 1 :].min(axis=1, initial=np.inf)
+        other[rows] = np.minimum(other[rows], to_later)
+        if rows.stop == end:  # the later samples have now met the whole of this cluster
+            other[end:] = np.minimum(other[end:], to_cluster[end:] / sizes[cluster])
+            to_cluster[end:] = 0
+    places = order.argsort()
+    return own[places], other[places]
+
+
+def _strips(sizes: Labels) -> list[tuple[int, slice]]:
+    """Cut the lined-up samples into short runs, each within one cluster."""
+    bounds = enumerate(pairwise([0, *sizes.cumsum().tolist()]))
+    return [(c, slice(i, min(i + STRIP, b))) for c, (a, b) in bounds for i in range(a, b, STRIP)]

@@ -188,3 +188,9 @@ def test_stopping_at_max_iter_warns_and_labels_by_the_last_centres():
 def test_meaningless_requests_are_refused(parameters, message):
     with pytest.raises(ValueError, match=message):
         ck.KMeans(**{"n_clusters": 2} | parameters).fit([1, 1, 1, 5, 5])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_default_is_not_misled_by_tied_distances(seed):
+    X = np.vstack([10 * np.eye(10) + 0.1, 10 * np.eye(10) - 0.1])
+    assert ck.KMeans(10, random_state=seed).fit(X).inertia_ == pytest.approx(2)
