@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
@@ -17,12 +16,19 @@ from coursekit.explore.views import fixed_view
 from coursekit.methods.agglomerative import AgglomerativeClustering
 from coursekit.methods.divisive import DivisiveClustering
 from coursekit.methods.hierarchy import Hierarchy
-from coursekit.methods.inputs import Labels, Samples, as_labels, as_samples, check_choice
+from coursekit.methods.inputs import (
+    Labels,
+    Samples,
+    as_labels,
+    as_samples,
+    check_choice,
+    check_count,
+)
 from coursekit.methods.kmeans import KMeans
 from coursekit.methods.linkages import LINKAGES
 from coursekit.methods.scaling import scale
 from coursekit.methods.validity import adjusted_rand_score
-from coursekit.plot.scatter import feature_names, on_plane
+from coursekit.plot.scatter import on_plane
 from coursekit.plot.soft import circled
 from coursekit.plot.style import INK, dots
 from coursekit.plot.trees import dendrogram
@@ -45,8 +51,9 @@ def hierarchy(
     """
     check_choice(method, "method", TREES)
     samples = as_samples(X)
+    check_count(k, "k", high=len(samples))
     known = None if y is None else as_labels(y, len(samples), "y")[1]
-    view = fixed_view(pd.DataFrame(samples, columns=feature_names(X)), features)
+    view = fixed_view(X, features)
     keep_colors = ColorKeeper()
 
     @cache
@@ -90,7 +97,9 @@ def leave_out(
     """
     check_choice(method, "method", (*TREES, "k-means"))
     samples = as_samples(X)
-    view = fixed_view(pd.DataFrame(samples, columns=feature_names(X)), features)
+    check_count(row, "row", 0, len(samples) - 1)
+    check_count(k, "k", 2, len(samples) - 1)
+    view = fixed_view(X, features)
 
     @cache
     def cluster(k: int, method: str, scaling: str, without: tuple[int, ...] = ()) -> Labels:
@@ -102,7 +111,11 @@ def leave_out(
 
     def draw(ax: Sequence[Axes], row: int, k: int, method: str, scaling: str) -> str:
         labels, after = cluster(k, method, scaling), cluster(k, method, scaling, (row,))
-        before, others, keep_colors = np.delete(labels, row), view.drop(index=row), ColorKeeper()
+        before, others, keep_colors = (
+            np.delete(labels, row),
+            view[np.arange(len(view)) != row],
+            ColorKeeper(),
+        )
         keep_colors(before)
         after = keep_colors(after)[after]
         plot.clusters(view, labels, equal=False, title="All samples", ax=ax[0])

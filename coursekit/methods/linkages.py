@@ -11,7 +11,7 @@ import numpy as np
 from coursekit.methods.distances import distance_matrix, left_factor, right_factor, typical_point
 from coursekit.methods.hierarchy import Rows
 from coursekit.methods.inputs import Floats, Samples
-from coursekit.methods.limits import row_blocks
+from coursekit.methods.limits import progress, row_blocks
 
 FROM_TABLE = {"single": np.minimum, "complete": np.maximum, "average": np.add}
 FROM_CENTERS = ("ward", "centroid")
@@ -52,8 +52,8 @@ class ClusterTable:
             merged[:, a] = self.combine(merged[:, a], merged[:, b])
             merged[np.arange(len(a)), a] = self.gone[b] = np.inf
             self.table[a] = merged
-            left = np.flatnonzero(self.gone == 0)
-            self.table.reshape(-1)[left[:, None] * len(self.table) + a] = merged.T[left]
+            others = np.flatnonzero(self.gone == 0)  # table[others, a], by its quicker flat index
+            self.table.reshape(-1)[others[:, None] * len(self.table) + a] = merged.T[others]
 
 
 class ClusterCenters:
@@ -68,12 +68,14 @@ class ClusterCenters:
         self.sizes, self.n_clusters = np.ones(len(X)), len(X)
         self.sums = np.zeros_like(X)  # measured from each first row, so that no digits are lost
         self.origin = typical_point(X)
-        self.listed, self.factor = np.arange(len(X)), right_factor(X, self.origin)  # their centres
+        self.listed = np.arange(len(X))  # the clusters that have a column in `factor`
+        self.factor = right_factor(X, self.origin)  # each column is (centre, 1, |centre|²)
 
     def squares(self, a: Rows, b: Rows) -> Floats:
         """Return the squared distance of each pair. Dividing last keeps equal distances equal."""
         size_a, size_b = self.sizes[a], self.sizes[b]
         pairs = size_a * size_b
+        # The difference of the centres, times `pairs`. `take` is indexing, only quicker.
         apart = (self.X.take(a, 0) - self.X.take(b, 0)) * pairs[:, None]
         apart += self.sums.take(a, 0) * size_b[:, None] - self.sums.take(b, 0) * size_a[:, None]
         return np.vecdot(apart, apart) / (pairs * ((size_a + size_b) / 2 if self.ward else pairs))
@@ -81,21 +83,21 @@ class ClusterCenters:
     def nearest(self, clusters: Rows) -> tuple[Rows, Floats]:
         """Return the nearest other cluster to each of `clusters`, and the distance to it."""
         nearest, squares = np.empty_like(clusters), np.empty(len(clusters))
-        for block in _tall_blocks(len(clusters), len(self.listed)):
+        blocks = _tall_blocks(len(clusters), len(self.listed))
+        for block in progress(blocks, "Blocks of distances", len(blocks)):
             nearest[block], squares[block] = self._search(clusters[block])
         return nearest, np.sqrt(squares)
 
     def merge(self, a: Rows, b: Rows) -> None:
         """Merge each of `b` into its partner in `a`."""
-        sums = self.sums.take(a, 0) + self.sums.take(b, 0)
-        first = self.X.take(a, 0)
-        self.sums[a] = sums = sums + (self.X.take(b, 0) - first) * self.sizes[b][:, None]
-        self.sizes[a] = sizes = self.sizes[a] + self.sizes[b]
-        centers, places = first - self.origin + sums / sizes[:, None], self.listed.searchsorted(a)
-        self.factor[:-2, places], self.factor[-1][places] = centers.T, np.vecdot(centers, centers)
-        self.factor[-1][self.listed.searchsorted(b)] = FAR
+        self.sums[a] += self.sums[b] + (self.X[b] - self.X[a]) * self.sizes[b, None]
+        self.sizes[a] += self.sizes[b]
         self.n_clusters -= len(b)
-        if self.n_clusters < 0.9 * len(self.listed):
+        centers = self.X[a] - self.origin + self.sums[a] / self.sizes[a, None]
+        moved, gone = self.listed.searchsorted(a), self.listed.searchsorted(b)
+        self.factor[:-2, moved], self.factor[-1, moved] = centers.T, np.vecdot(centers, centers)
+        self.factor[-1, gone] = FAR
+        if self.n_clusters < 0.9 * len(self.listed):  # now and then, clear out those that are gone
             keep = self.factor[-1] < FAR
             self.listed, self.factor = self.listed[keep], self.factor.compress(keep, axis=1)
 
@@ -103,7 +105,9 @@ class ClusterCenters:
         """Pick the nearest by quick underestimates, and measure its rivals if the call is close."""
         rows, places = np.arange(len(clusters)), self.listed.searchsorted(clusters)
         at_least = underestimating(self.factor[:-2].take(places, 1).T) @ self.factor
-        if self.ward and self.n_clusters < len(self.X):  # between single samples, the factor is 1
+        if self.ward and self.n_clusters < len(
+            self.X
+        ):  # between single samples, Ward changes nothing
             shares = 0.5 / self.sizes[self.listed]
             at_least /= shares[places, None] + shares
         at_least[rows, places] = np.inf

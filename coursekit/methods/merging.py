@@ -11,9 +11,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coursekit.methods.hierarchy import Link, Rows
-from coursekit.methods.inputs import Floats
-from coursekit.methods.limits import progress, row_blocks
+from coursekit.methods.hierarchy import Link
 from coursekit.methods.linkages import ClusterCenters, ClusterTable
 
 
@@ -25,7 +23,7 @@ def closest_pairs(clusters: ClusterCenters) -> Iterator[Link]:
     n = len(clusters.sizes)
     queue: list[tuple[float, int, int, int, int]] = []  # a link, whose entry it is, and since when
     changed, step = [0] * n, 0  # the step at which each cluster last merged
-    asking, (nearest, gaps) = list(range(n)), _first_search(clusters)
+    asking, (nearest, gaps) = list(range(n)), clusters.nearest(np.arange(n))
     while True:
         for a, b, gap in zip(asking, nearest.tolist(), gaps.tolist(), strict=True):
             heapq.heappush(queue, (gap, min(a, b), max(a, b), a, step))
@@ -55,7 +53,7 @@ def mutual_pairs(clusters: ClusterTable | ClusterCenters) -> Iterator[Link]:
     the nearer of them was. So nothing can come between such a pair, and it need not wait its turn.
     """
     n = n_clusters = len(clusters.sizes)
-    nearest, gaps = _first_search(clusters)
+    nearest, gaps = clusters.nearest(np.arange(n))
     known = np.ones(n, dtype=bool)  # whose `nearest` still holds
     while True:
         a = known.nonzero()[0]
@@ -76,12 +74,3 @@ def mutual_pairs(clusters: ClusterTable | ClusterCenters) -> Iterator[Link]:
         asking = np.union1d(a, wanted[~known[wanted]])
         nearest[asking], gaps[asking] = clusters.nearest(asking)
         known[asking] = True
-
-
-def _first_search(clusters: ClusterTable | ClusterCenters) -> tuple[Rows, Floats]:
-    """Return every sample's nearest. It is the longest search of all, so it shows progress."""
-    rows = np.arange(len(clusters.sizes))
-    blocks = row_blocks(len(rows), 256)
-    found = [clusters.nearest(rows[block]) for block in progress(blocks, "Neighbours", len(blocks))]
-    nearest, gaps = zip(*found, strict=True)
-    return np.concatenate(nearest), np.concatenate(gaps)
