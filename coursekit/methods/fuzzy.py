@@ -11,9 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coursekit.methods.convergence import left_to_gain, run_to_end, warn_not_converged
-from coursekit.methods.distances import as_partner, squared_distances
+from coursekit.methods.distances import (
+    CANCELLED,
+    as_partner,
+    left_factor,
+    right_factor,
+    squared_distances,
+    typical_point,
+)
 from coursekit.methods.estimator import Clusterer, Record
-from coursekit.methods.gaussians import Centred
 from coursekit.methods.inputs import (
     Floats,
     Labels,
@@ -56,12 +62,12 @@ def fuzzy_rounds(
     X: Samples, centers: Samples, m: float, tol: float, max_iter: int
 ) -> Iterator[FuzzyStep]:
     """Yield rounds until the objective has less than the share `tol` of itself left to fall."""
-    data, scores = Centred(X), []
+    samples, scores = _Prepared(X), []
     for _ in range(max_iter):
-        squared = squared_distances(centers, X)
+        squared = samples.squared_distances(centers)
         memberships = share_out(squared, m)  # share each sample among the centres
         pulls = memberships**m
-        moved = weighted_means(data, pulls, centers)  # move each centre to where it is pulled
+        moved = samples.weighted_means(pulls, centers)  # move each centre to where it is pulled
         objective = float(np.vdot(pulls, squared))
         scores.append(-objective)
         converged = left_to_gain(scores) < tol * objective or not objective
@@ -80,11 +86,24 @@ def share_out(squared: Floats, m: float) -> Floats:
     return nearness
 
 
-def weighted_means(data: Centred, pulls: Floats, centers: Samples) -> Samples:
-    """Return the samples' mean under each row of `pulls`. A centre that nothing pulls stays."""
-    sums = pulls @ data.with_ones.T
-    totals = sums[:, -1:]
-    return data.origin + np.divide(sums[:, :-1], totals, centers - data.origin, where=totals > 0)
+class _Prepared:
+    """The samples, laid out once so that each half of a round is one matrix product."""
+
+    def __init__(self, X: Samples) -> None:
+        self.X, self.origin = X, typical_point(X)
+        self.right = right_factor(X, self.origin)  # a column (x, 1, |x|²) a sample
+
+    def squared_distances(self, centers: Samples) -> Floats:
+        left = left_factor(centers - self.origin)
+        squared = left @ self.right
+        if len(doubtful := np.flatnonzero((squared <= CANCELLED * left[:, -2:-1]).any(axis=0))):
+            squared[:, doubtful] = squared_distances(centers, self.X[doubtful])
+        return squared
+
+    def weighted_means(self, pulls: Floats, centers: Samples) -> Samples:
+        """Return the mean under each row of `pulls`. A centre that nothing pulls stays."""
+        sums, means = pulls @ self.right[:-1].T, centers - self.origin
+        return self.origin + np.divide(sums[:, :-1], sums[:, -1:], means, where=sums[:, -1:] > 0)
 
 
 @dataclass(eq=False)
@@ -130,7 +149,7 @@ class FuzzyCMeans(Clusterer):
             centers = KMeans(k, random_state=self.random_state).fit(X).cluster_centers_
         else:
             centers = as_matching(self.init, "init", self._columns, X.shape[1]).copy()
-            if len(np.unique(centers, axis=0)) != k or len(centers) != k:
+            if not len(centers) == len(set(map(tuple, centers.tolist()))) == k:
                 raise ValueError(f"Give {k} different starting centres, one for each cluster.")
         return fuzzy_rounds(X, centers, m, tol, max_iter)
 

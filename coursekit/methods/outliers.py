@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coursekit.methods.distances import METRICS, as_partner
+from coursekit.methods.distances import METRICS, as_partner, squared_distances
 from coursekit.methods.inputs import Floats, as_samples, check_choice, check_count
+from coursekit.methods.limits import row_blocks
 from coursekit.methods.neighbors import nearest_neighbors
 
 
@@ -43,5 +44,5 @@ def center_outlier_scores(X: ArrayLike, centers: ArrayLike | None = None) -> Flo
     if centers is None:
         centers = np.median(samples, axis=0, keepdims=True)
     middles = as_partner(centers, X, samples.shape[1], "centers")
-    distances, _ = nearest_neighbors(middles, samples, 1)
-    return distances[:, 0]
+    blocks = row_blocks(len(samples), len(middles))
+    return np.sqrt(np.hstack([squared_distances(middles, samples[b]).min(axis=0) for b in blocks]))

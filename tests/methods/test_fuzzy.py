@@ -74,6 +74,11 @@ def test_extreme_m_gives_k_means_or_even_shares():
     assert_allclose(fit([0, 1, 10, 12], m=5000).memberships_, 0.5, atol=1e-3)
 
 
+def test_groups_far_from_each_other_are_shared_exactly():
+    step = next(fuzzy_steps([0, 1, 1.7e9, 1.7e9 + 1], [0, 4, 1.7e9, 1.7e9 + 4]))
+    assert_allclose(step.memberships, np.kron(np.eye(2), [[1, 0], [0.9, 0.1]]), atol=1e-15)
+
+
 def test_new_samples_are_shared_like_fitted_ones():
     model = fit(SIX)
     assert_allclose(model.predict_proba(SIX), model.memberships_)
