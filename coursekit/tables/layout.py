@@ -10,6 +10,7 @@ from coursekit.tables.columns import MISSING, Cell, Column, is_number, is_text
 from coursekit.tables.text import SAMPLE, Rows
 
 TOTAL = re.compile(r"(grand )?totals?|sum|summa|(kaikki )?yhteensä|yht\.?|totalt", re.IGNORECASE)
+NOTE = re.compile(r"\D+:(\s|$)|(\S+\s+){7}")  # "Source: …", or a sentence
 
 
 class Layout:
@@ -88,8 +89,9 @@ class Layout:
         below = [self.values(other) for other in self.lines[:SAMPLE] if other > line]
         if any(map(is_text, values)) or (_are_years(values) and not any(map(_are_years, below))):
             return True
-        if _are_steps(values) and not all(map(_are_steps, below)):
-            _refuse(f"The evenly spaced numbers on line {line} may be column names or data.")
+        year = _are_years(values, 1) and not any(_are_years(row, 1) for row in below)
+        if year or (_are_steps(values) and not all(map(_are_steps, below))):
+            _refuse(f"The numbers on line {line} may be column names or data.")
         return False
 
     def columns(self, header: int) -> list[Column]:
@@ -138,7 +140,7 @@ class Layout:
         return start
 
     def _without_notes(self, body: list[int]) -> list[int]:
-        end = len(body)
+        end, wordy = len(body), body and NOTE.match(str(self.rows[body[0]][0]))
         for position in reversed(range(1, len(body))):
             line, row = body[position], self.rows[body[position]]
             if any(cell != "" and not is_text(cell) for cell in self.values(line)):
@@ -146,7 +148,7 @@ class Layout:
             lone = self.filled(line) == 1 < self.used
             if not (self.numeric or lone):
                 break
-            sentence = re.search(r":|(\s+\S+){4}", str(row[0])) or self.is_units(line)
+            sentence = (NOTE.match(str(row[0])) and not wordy) or self.is_units(line)
             apart = line - 1 not in self.rows and not self.is_wide(line)
             if len(row) != self.width or apart or (lone and sentence):
                 end = position
@@ -179,11 +181,10 @@ def _whole_numbers(cells: list[Cell]) -> list[int]:
     return [int(cell) for cell in cells] if all(str(c).isdecimal() for c in cells) else []
 
 
-def _are_years(cells: list[Cell]) -> bool:
+def _are_years(cells: list[Cell], at_least: int = 2) -> bool:
     years = _whole_numbers(cells)
-    return len(years) > 1 and all(
-        1800 < a < 2100 and 0 < abs(b - a) <= 10 for a, b in pairwise(years)
-    )
+    near = all(0 < abs(b - a) <= 10 for a, b in pairwise(years))
+    return len(years) >= at_least and near and 1800 < years[0] < 2100
 
 
 def _are_steps(cells: list[Cell]) -> bool:
