@@ -1,0 +1,142 @@
+"""Under one scaling: how many clusters there are, which method draws them, and how distinct."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from coursekit.assessment import overlap
+from coursekit.assessment.drawing import LINKED, add_clusters, as_found, redraw
+from coursekit.assessment.valleys import CLEAR, SMALLEST_PIECE, WEAK, cut_at_valleys, join_pieces
+from coursekit.methods.dips import Dip, find_dip, shoulder
+from coursekit.methods.estimator import Transformer
+from coursekit.methods.inputs import Labels, Samples
+from coursekit.methods.islands import count_links, find_islands, link_neighbors
+from coursekit.methods.kmeans import KMeans
+from coursekit.methods.pca import PCA
+from coursekit.methods.scaling import SCALINGS
+
+MOST_DIMENSIONS = 30  # more features than this are reduced by PCA
+FEW = 0.05  # two clusters are separated if under this share of their samples lies between them
+
+
+@dataclass(frozen=True, eq=False)
+class Border:
+    """Where two clusters meet."""
+
+    clusters: tuple[int, int]
+    dip: Dip
+    between: float  # the share of their samples that lie between them
+
+
+class Search:
+    """The clusters of the distinct samples `X` under one scaling. `k` overrules their number."""
+
+    def __init__(self, X: Samples, scaling: str, seed: int, k: int | None = None) -> None:
+        self.X, self.scaling, self._seed = X, scaling, seed
+        self._steps: list[Transformer] = [SCALINGS[scaling]().fit(X)]
+        if min(X.shape) > MOST_DIMENSIONS:
+            self._steps.append(PCA(MOST_DIMENSIONS).fit(self.transform(X)))
+        self.Z = Z = self.transform(X)
+        links, reach = link_neighbors(Z)
+        self._links = links
+        rng = np.random.default_rng(seed)
+
+        bridge = CLEAR if X.shape[1] > 1 else np.inf  # on a line, every sample is a thin bridge
+        islands = find_islands(Z, links, reach, bridge)  # 1. gaps
+        found = self._cut_islands(islands, rng)  # 2. dips
+        drawing = redraw(Z, found, links)  # 3. a method that fits their shape
+        if drawing.method != LINKED:  # the borders as it draws them need dips too
+            joined = join_pieces(Z, drawing.labels, links, WEAK)
+            if joined.max() < islands.max():
+                drawing = as_found(Z, found)
+            elif joined.max() < found.max():
+                drawing = redraw(Z, joined, links)
+        self.only_overlap = not drawing.labels.any()
+        if self.only_overlap:  # 4. groups that overlap too much for gaps or dips
+            drawing = redraw(Z, self._overlapping(rng), links)
+        if drawing.labels.any() and not (drawing.method == LINKED and islands.any()):
+            drawing = add_clusters(Z, drawing, links, rng)  # 5. could it be better?
+        self.supported = int(drawing.labels.max()) + 1
+        if k not in (None, self.supported):
+            drawing = redraw(Z, KMeans(k, random_state=rng).fit_predict(Z), links)
+        self.method, self._model, self.labels = drawing
+        self.n_clusters = int(self.labels.max()) + 1
+
+    def transform(self, X: Samples) -> Samples:
+        """Return samples in the space where the search was made."""
+        for step in self._steps:
+            X = step.transform(X)
+        return X
+
+    def predict(self, X: Samples) -> Labels:
+        """Return the cluster of each sample, whether the search saw it or not."""
+        return self._model.predict(self.transform(X))
+
+    @cached_property
+    def main_axis(self) -> Samples:
+        """The samples' positions on their first principal axis."""
+        return overlap.main_axis(self.Z[: overlap.MOST_ROWS])
+
+    @property
+    def shoulder(self) -> float:
+        """The strength of the shoulder on the main axis, in standard errors."""
+        return shoulder(self.main_axis)
+
+    @cached_property
+    def lump_test(self) -> overlap.NullTest:
+        """How well the samples split in two, beside simulated single lumps."""
+        return overlap.lump_test(self.X, np.random.default_rng(self._seed))
+
+    @property
+    def beats_lump(self) -> bool:
+        """Whether hardly any simulated lump splits as well."""
+        return self.lump_test.p_value <= overlap.RARE
+
+    @cached_property
+    def borders(self) -> list[Border]:
+        """The borders of the clusters that touch, the weakest dip first."""
+        touching = np.argwhere(np.triu(count_links(self.labels, self._links))).tolist()
+        return sorted((self.border(a, b) for a, b in touching), key=lambda b: b.dip.strength)
+
+    @property
+    def separated(self) -> bool:
+        """Whether there are clusters, and few samples lie between any two."""
+        distinct = bool(self.labels.any()) and not self.only_overlap
+        return distinct and all(border.between < FEW for border in self.borders)
+
+    def border(self, a: int, b: int) -> Border:
+        """Measure the border of two clusters.
+
+        A sample lies between them if it is in the middle third of the line from centre to centre.
+        Winding clusters have no such line, so there it is one with a neighbour in the other
+        cluster. The smaller share counts.
+        """
+        rows = np.concatenate([np.flatnonzero(self.labels == cluster) for cluster in (a, b)])
+        dip = find_dip(self.Z[self.labels == a], self.Z[self.labels == b])
+        other = a + b - self.labels[rows]
+        mixed = (self.labels[self._links[rows]] == other[:, None]).any(axis=1)
+        middle = np.abs(dip.positions - 0.5) < 1 / 6
+        return Border((a, b), dip, float(min(middle.mean(), mixed.mean())))
+
+    def _cut_islands(self, islands: Labels, rng: np.random.Generator) -> Labels:
+        """Look for valleys within each island."""
+        if not islands.any():
+            return cut_at_valleys(self.Z, self._links, rng)
+        labels = np.full(len(islands), -1)
+        for island in range(islands.max() + 1):
+            Z = self.Z[islands == island]
+            labels[islands == island] = (
+                labels.max() + 1 + cut_at_valleys(Z, link_neighbors(Z)[0], rng)
+            )
+        return labels
+
+    def _overlapping(self, rng: np.random.Generator) -> Labels:
+        """Accept a weak dip or a shoulder, if the samples also split better than a lump does."""
+        none = np.zeros(len(self.Z), np.intp)
+        if len(self.Z) < 2 * SMALLEST_PIECE:
+            return none
+        two, three = (KMeans(k, random_state=rng).fit_predict(self.Z) for k in (2, 3))
+        found = [join_pieces(self.Z, labels, self._links, WEAK) for labels in (two, three)]
+        labels = max([two if self.shoulder >= WEAK else none, *found], key=np.max)
+        return labels if labels.any() and self.beats_lump else none
