@@ -33,11 +33,16 @@ from coursekit.methods.validity import adjusted_rand_score, silhouette_samples, 
 
 if TYPE_CHECKING:  # lets editors complete the names that load on first use
     from coursekit import datasets, explore, plot
+    from coursekit.assessment.assessment import assess
     from coursekit.homework.selfcheck import check
     from coursekit.tables.reading import read_table
 
 _LAZY_LAYERS = ("datasets", "explore", "plot")
-_LAZY_NAMES: dict[str, str] = {"check": "homework.selfcheck", "read_table": "tables.reading"}
+_LAZY_NAMES: dict[str, str] = {
+    "assess": "assessment.assessment",
+    "check": "homework.selfcheck",
+    "read_table": "tables.reading",
+}
 
 __all__ = [
     "PCA",
@@ -55,6 +60,7 @@ __all__ = [
     "StandardScaler",
     "UnitVectorScaler",
     "adjusted_rand_score",
+    "assess",
     "center_outlier_scores",
     "check",
     "datasets",

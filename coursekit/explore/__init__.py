@@ -7,6 +7,7 @@ from coursekit.explore.explorer import Explorer
 from coursekit.explore.families import memberships, mixture_stepper, profiles
 from coursekit.explore.k_means import kmeans
 from coursekit.explore.k_means_steps import kmeans_by_hand, kmeans_repairer, kmeans_stepper
+from coursekit.explore.own_file import FileExplorer
 from coursekit.explore.reduction import reduced_kmeans, shadows
 from coursekit.explore.scalings import distances, feature_pairs, neighbors, outlier
 from coursekit.explore.scores import outliers, silhouettes
@@ -16,6 +17,7 @@ from coursekit.explore.trees import hierarchy, leave_out
 __all__ = [
     "ColorKeeper",
     "Explorer",
+    "FileExplorer",
     "Stepper",
     "distances",
     "divisive_stepper",
