@@ -54,13 +54,10 @@ class Kit:
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_skeleton_runs_from_the_top_and_from_each_catch_up(lesson, tmp_path):
     kit = Kit(LESSONS[lesson], tmp_path)
-    with fresh_kernel(tmp_path) as run:
-        for segment in range(len(kit.segments) + 1):
-            kit.teach(run, segment)
-    for segment in kit.segments:
+    numbers = [segment.number for segment in kit.segments]
+    for start in numbers:
         with fresh_kernel(tmp_path) as run:
-            result = run(f"%run catchup {segment.number}")
-            assert text_of(result.outputs) == f"Ready for segment {segment.number}.\n", (
-                result.errors
-            )
-            kit.teach(run, segment.number)
+            result = run(f"%run catchup {start}")
+            assert text_of(result.outputs) == f"Ready for segment {start}.\n", result.errors
+            for number in numbers if start == 1 else [start]:  # the first run goes on to the end
+                kit.teach(run, number)
