@@ -40,7 +40,7 @@ def as_samples(X: ArrayLike, name: str = "X") -> Samples:
 
     missing = "Remove the rows with missing or infinite values, or fill the values in."
     if np.ma.is_masked(X):
-        refuse(np.ma.asarray(X).mask.reshape(cells.shape), missing)
+        refuse(np.reshape(np.ma.getmask(X), cells.shape), missing)
     if cells.dtype.kind not in "biuf":
         refuse(~_is_number(cells), "Every cell must be a number: mend it or leave the column out.")
     if cells.dtype.kind in "iuO" and _has_huge_values(cells):
@@ -95,8 +95,11 @@ def as_labels(
         raise ValueError(f"{name} must be a flat list, one label a sample, not {values.shape}.")
     if n_samples not in (None, len(values)):
         raise ValueError(f"There are {n_samples} samples, but {name} has {len(values)} entries.")
-    if values.dtype.kind in "OU":  # NumPy turns a NaN among texts into the text "nan"
-        absent = ~_is_label(np.asarray(labels, dtype=object))
+    if values.dtype.kind in "OU":
+        cells = np.asarray(labels, dtype=object)  # NumPy turns a NaN or a 1 among texts into text
+        values = cells.astype(str) if set(map(type, cells.tolist())) <= {str, np.str_} else cells
+    if values.dtype.kind == "O":
+        absent = ~_is_label(values)
     else:
         absent = (values != values) | np.ma.getmask(labels)
     if absent.any():
@@ -192,6 +195,9 @@ _is_number = np.vectorize(lambda cell: isinstance(cell, numbers.Real | np.bool_)
 _is_label = np.vectorize(
     lambda cell: isinstance(cell, str | numbers.Real | np.bool_) and cell == cell, otypes=[bool]
 )
-_is_rounded = np.vectorize(
-    lambda cell: isinstance(cell, numbers.Integral) and int(cell) != float(cell), otypes=[bool]
-)
+
+
+@np.vectorize(otypes=[bool])
+def _is_rounded(cell: Any) -> bool:
+    whole = int(cell) if isinstance(cell, numbers.Integral) else 0
+    return abs(whole) > LARGEST or whole != float(whole)

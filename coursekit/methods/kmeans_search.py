@@ -16,7 +16,6 @@ from coursekit.methods.sketch import Sketch, two_smallest
 
 OVERSHOOT = 1.8  # a centre that goes past its mean settles sooner, and skips shallow traps
 HORIZON = 5  # a trial is dropped if this many more rounds like its last would not put it first
-WORTHWHILE = 1e-4  # the search goes on while a race lowers the inertia by this share
 
 
 class Trial(NamedTuple):
@@ -30,13 +29,14 @@ class Trial(NamedTuple):
 def search(X: Samples, k: int, trials: int | None, rng: np.random.Generator) -> Samples:
     """Race k-means++ starts. Then race repaired and shaken copies of the best, while that pays."""
     trials = trials or n_trials(X, k)
-    pool = X[rng.choice(len(X), min(len(X), 100 + 20 * k), replace=False)]  # enough for a start
-    for precise in (False, True):
+    worthwhile = max(0.5 / len(X), 1e-4)  # a race must gain this share: half a sample's error
+    for precise in (False, True):  # start again if rounding hid the clusters
         sketch = Sketch(X, precise)
-        starts = pool[spread_out(Sketch(pool, precise), k, trials, rng)]
+        pool = _pool(sketch, k, rng)
+        starts = pool.X[spread_out(pool, k, trials, rng)]
         best, before = race(sketch, sketch.shrink(starts)), np.inf
         for _ in progress(range(10 * k), "Repairs"):
-            if not sketch.blur < best.inertia < before * (1 - WORTHWHILE):
+            if not sketch.blur < best.inertia < before * (1 - worthwhile):
                 break
             before, standing = best.inertia, Standing(sketch, best.centers)
             copies = np.hstack([standing.repaired(*standing.jumps(rng)), standing.shaken(rng)])
@@ -62,7 +62,16 @@ def best_repair(
 def n_trials(X: Samples, k: int) -> int:
     """Return how many trials to race: more where they are cheap."""
     n, d = X.shape
-    return min(4 + 12 // k + 2**20 // (n * k * (d + 16)), 28)
+    return min(4 + 12 // k + min(d // 16, 4) + 800_000 // (n * k * (d + 16)), 26)
+
+
+def _pool(sketch: Sketch, k: int, rng: np.random.Generator) -> Sketch:
+    """Return enough samples to draw starts from: the `k` farthest out, and some at random."""
+    if len(sketch.X) <= (size := 100 + 20 * k):
+        return sketch
+    rows = rng.choice(len(sketch.X), size, replace=False)
+    rows[:k] = np.sort(sketch.table[:, -1].argpartition(-k)[-k:])
+    return Sketch(sketch.X[rows], sketch.precise)
 
 
 def spread_out(sketch: Sketch, k: int, trials: int, rng: np.random.Generator) -> Labels:
@@ -126,7 +135,7 @@ class Standing:
 
 def race(sketch: Sketch, centers: Floats, to_beat: float = np.inf) -> Trial:
     """Run a batch of trials, dropping each once it has settled or is out of the running."""
-    running, previous = np.arange(centers.shape[1]), np.inf
+    running, previous = np.arange(centers.shape[1]), np.full(centers.shape[1], np.inf)
     best = Trial(0, centers[:, 0], np.inf)
     for done in progress(range(100), "Trial rounds"):
         moves, inertias = _one_round(sketch, centers)

@@ -24,7 +24,7 @@ class Sketch:
 
     def __init__(self, X: Samples, precise: bool = False) -> None:
         self.X, self.precise, self.origin = X, precise, typical_point(X)
-        self.table = np.empty((len(X), X.shape[1] + 2), np.float64 if precise else np.float32)
+        self.table: Floats = np.empty((len(X), X.shape[1] + 2), "f8" if precise else "f4")
         self.points = self.table[:, :-2]
         self.rounding = 6e-7 * self.table.shape[1]  # a square errs by this share of |x|² + itself
         self.unit = max(X.max() - self.origin.min(), self.origin.max() - X.min()) or 1.0

@@ -87,14 +87,14 @@ def _quotas(classes: NDArray[Any], counts: Labels, sizes: Labels) -> Labels:
         )
     fair: Floats = np.outer(counts, sizes) / counts.sum()
     quotas = np.maximum(fair.astype(np.intp), sizes > 0)
-    for part in (2, 1):  # settle each held-out part's size; training gets what is left
-        while missing := sizes[part] - quotas[:, part].sum():
-            left = counts - quotas[:, 1:].sum(axis=1)
-            able = left > 1 if missing > 0 else quotas[:, part] > 1
-            owed = np.sign(missing) * (fair[:, part] - quotas[:, part])
-            quotas[np.where(able, owed, -np.inf).argmax(), part] += np.sign(missing)
-    quotas[:, 0] = counts - quotas[:, 1:].sum(axis=1)
-    return quotas
+    while True:  # rounding leaves some totals a little off: mend them where it is least unfair
+        by_class, by_part = (counts - quotas.sum(axis=1))[:, None], sizes - quotas.sum(axis=0)
+        if (too_many := ((by_class < 0) | (by_part < 0)) & (quotas > 1)).any():
+            quotas.flat[np.where(too_many, quotas - fair, -np.inf).argmax()] -= 1
+        elif (too_few := (by_class > 0) & (by_part > 0)).any():
+            quotas.flat[np.where(too_few, fair - quotas, -np.inf).argmax()] += 1
+        else:
+            return quotas
 
 
 def _size(share: float, n: int, name: str) -> int:
