@@ -93,8 +93,8 @@ def with_given(start: Mixture, weights: ArrayLike | None, precisions: ArrayLike 
             raise ValueError(f"weights_init must be positive and add up to 1, not {weights}.")
         start = replace(start, weights=weights)
     if precisions is not None:
+        _check_shape(np.asarray(precisions), start.covariances.shape, "precisions_init")
         precisions = np.asarray(precisions, dtype=np.float64)
-        _check_shape(precisions, start.covariances.shape, "precisions_init")
         full = precisions.ndim == 3
         strengths = np.linalg.eigvalsh(precisions) if full else precisions
         if not 0 < strengths.min() <= strengths.max() < np.inf:
