@@ -23,14 +23,14 @@ def restarts(X: np.ndarray, k: int, seed: int = 0) -> Any:
     return cluster.KMeans(k, n_init=10, random_state=seed).fit(X)
 
 
-def from_first_rows(X: np.ndarray, k: int, algorithm: str | None = None) -> Any:
+def from_first_rows(X: np.ndarray, k: int, algorithm: str | None = None) -> float:
     if algorithm is None:
-        return ck.KMeans(k, init=X[:k], max_iter=1000).fit(X)
-    return cluster.KMeans(k, init=X[:k], max_iter=1000, tol=0, algorithm=algorithm).fit(X)
+        return ck.KMeans(k, init=X[:k], max_iter=1000).fit(X).inertia_
+    return cluster.KMeans(k, init=X[:k], max_iter=1000, tol=0, algorithm=algorithm).fit(X).inertia_
 
 
-def no_worse(ours: Any, theirs: Any) -> bool:
-    return ours.inertia_ <= theirs.inertia_ * (1 + 1e-9)
+def no_worse(our_inertia: float, theirs: float) -> bool:
+    return our_inertia <= theirs * (1 + 1e-9)
 
 
 def simulate(n: int, d: int, k: int, spread: float) -> np.ndarray:
@@ -84,9 +84,21 @@ def inertia_row(name: str, X: np.ndarray) -> list[object]:
 
 
 def default_case(name: str, X: np.ndarray, k: int) -> Case:
-    peers = {"scikit-learn, n_init=10": partial(restarts, k=k)}
-    work, goals = f"Default, {name}, k = {k}", {len(X): 2} if len(X) <= 7500 else {}
-    return Case(work, partial(default, k=k), peers, lambda _: X, [len(X)], no_worse, goals)
+    """Both sides search at random, so we time a few seeds together and compare mean inertias."""
+    seeds, goals = (range(5), {len(X): 2.0}) if len(X) < 10_000 else (range(1), {})
+
+    def mean_inertia(fit: Any, X: np.ndarray) -> float:
+        return np.mean([fit(X, k, seed).inertia_ for seed in seeds])
+
+    return Case(
+        f"Default, {name}, k = {k}, {len(seeds)} seed(s)",
+        partial(mean_inertia, default),
+        {"scikit-learn, n_init=10": partial(mean_inertia, restarts)},
+        lambda _: X,
+        [len(X)],
+        no_worse,
+        goals,
+    )
 
 
 def cases(outside: Path | None) -> Iterator[Case | Table]:

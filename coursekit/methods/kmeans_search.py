@@ -35,7 +35,7 @@ def search(X: Samples, k: int, trials: int | None, rng: np.random.Generator) -> 
         pool = _pool(sketch, k, rng)
         starts = pool.X[spread_out(pool, k, trials, rng)]
         best, before = race(sketch, sketch.shrink(starts)), np.inf
-        for _ in progress(range(10 * k), "Repairs"):
+        for _ in progress(range(10 * k), "Repairs"):  # far more than it ever takes
             if not sketch.blur < best.inertia < before * (1 - worthwhile):
                 break
             before, standing = best.inertia, Standing(sketch, best.centers)
@@ -60,9 +60,12 @@ def best_repair(
 
 
 def n_trials(X: Samples, k: int) -> int:
-    """Return how many trials to race: more where they are cheap."""
+    """Return how many trials to race. The numbers come from weighing misses against time."""
     n, d = X.shape
-    return min(4 + 12 // k + min(d // 16, 4) + 800_000 // (n * k * (d + 16)), 26)
+    few_centres = 12 // k  # these make a trial cheap, however many samples there are
+    many_features = min(d // 16, 4)  # these give k-means more places to get stuck
+    small_data = 800_000 // (n * k * (d + 16))  # as many as fit in about 20 µs of work a round
+    return min(4 + few_centres + many_features + small_data, 26)
 
 
 def _pool(sketch: Sketch, k: int, rng: np.random.Generator) -> Sketch:
@@ -79,11 +82,11 @@ def spread_out(sketch: Sketch, k: int, trials: int, rng: np.random.Generator) ->
     chosen, each = np.empty((k, trials), np.intp), np.arange(trials)
     chosen[0] = rng.integers(len(sketch.X), size=trials)
     errors = sketch.squares(sketch.points[chosen[0]])
-    n_draws = min(1 + k // 4, 2 + int(np.log(k)))
+    n_draws = min(1 + k // 4, 2 + int(np.log(k)))  # choosiness pays only with many centres
     for center in range(1, k):
-        # Dividing by exponential noise lets each sample win in proportion to its error.
-        noise = rng.standard_exponential((n_draws, *errors.shape), np.float32) + 1e-20
-        drawn = (errors / noise).argmax(axis=2)
+        running_total = errors.cumsum(axis=1)  # a random dart hits a sample as often as its error
+        darts = rng.random((n_draws, trials, 1), errors.dtype) * running_total[:, -1:]
+        drawn = (running_total > darts).argmax(axis=2)
         squares = np.minimum(sketch.squares(sketch.points[drawn]), errors)
         best = squares.sum(axis=2).argmin(axis=0)
         chosen[center], errors = drawn[best, each], squares[best, each]
@@ -102,9 +105,10 @@ class Standing:
 
     def jumps(self, rng: np.random.Generator) -> tuple[Labels, Labels]:
         """Return centres that would hardly be missed, and for each a sample where it is needed."""
-        trials = 3 + self.trials // 8
+        trials = 3 + self.trials // 8  # a few will do, since we rank many before we race them
         errors = np.abs(self.first)  # rounding can leave a square just below 0
         in_cluster = np.bincount(self.labels, errors, self.k)
+        # Targets are drawn by error, and the cube steers them to the clusters with the most.
         need = (errors * ((in_cluster / in_cluster.max()) ** 3)[self.labels]).cumsum()
         targets = need.searchsorted(need[-1] * rng.random(2 * trials + min(self.k, 24)))
         inertias = np.zeros((len(targets), self.k))  # just after each centre jumps to each target
