@@ -7,11 +7,17 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 BLOCK_CELLS = 2**16  # half a megabyte of float64, which stays in the processor's cache
 MEMORY_LIMIT = 4e9  # bytes for one table: half of a modest laptop's memory
 PATIENCE = 2.0  # seconds of silence before progress is shown
+
+# Linux's allocator hands each freed block back to the system, only to fetch it again for the next,
+# which halves our speed. Once it has seen a larger array come and go, it keeps them for reuse.
+np.empty(16 * BLOCK_CELLS)
 
 
 def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
