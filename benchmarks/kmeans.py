@@ -119,6 +119,13 @@ def cases(outside: Path | None) -> Iterator[Case | Table]:
         yield Case(
             name, fit, peers, partial(simulate, d=d, k=k, spread=spread), sizes, no_worse, goals
         )
+    groups = partial(simulate, d=8, k=10, spread=0.1)
+    yield Case(
+        "k-means++, k = 10", lambda X: ck.kmeans_plusplus(X, 10, 0), {}, groups, (600, 6_000)
+    )
+    yield Case(
+        "Repairs, k = 10", lambda X: list(ck.kmeans_repairs(X, X[:10])), {}, groups, (600, 6_000)
+    )
     yield Table(
         "Seeds with which k-means finds the true groups",
         ["Set", "Samples", "k", "Our default", "scikit-learn, n_init=10"],

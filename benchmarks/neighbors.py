@@ -49,6 +49,7 @@ def cases(outside: Path | None) -> Iterator[Case]:
         }
         ours = partial(ck.pairwise_distances, metric=metric)
         yield Case(f"Distances, {metric}", ours, peers, partial(table, n_columns=8), (300, 3_000))
+    yield Case("Distance shares", ck.distance_shares, {}, partial(table, n_columns=8), (300, 3_000))
     yield Case(
         "Three-way split",
         lambda X: len(ck.split(X).train.X),

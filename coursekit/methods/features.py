@@ -22,19 +22,19 @@ def by_blocks(X: Samples, *rows: Floats) -> Iterator[tuple[slice, list[Floats]]]
         yield block, [table[: block.stop - block.start] for table in repeated]
 
 
-def gaps_from(point: Floats, X: Samples) -> Iterator[Floats]:
+def _gaps_from(point: Floats, X: Samples) -> Iterator[Floats]:
     """Yield `X - point`, a block of rows at a time."""
     return (X[rows] - points for rows, (points,) in by_blocks(X, point))
 
 
 def feature_means(X: Samples) -> Floats:
     """Return each feature's mean. Measuring from the first sample keeps a constant one exact."""
-    return X[0] + sum(_column_sums(gaps) for gaps in gaps_from(X[0], X)) / len(X)
+    return X[0] + sum(_column_sums(gaps) for gaps in _gaps_from(X[0], X)) / len(X)
 
 
 def feature_deviations(X: Samples, means: Floats) -> Floats:
     """Return each feature's standard deviation, even if its squares are too small for float64."""
-    norms = np.sqrt(sum(_column_sums(gaps * gaps) for gaps in gaps_from(means, X)))
+    norms = np.sqrt(sum(_column_sums(gaps * gaps) for gaps in _gaps_from(means, X)))
     if (tiny := norms < SMALLEST).any():
         norms[tiny] = np.hypot.reduce(X[:, tiny] - means[tiny], initial=0)
     return norms / np.sqrt(len(X))

@@ -68,7 +68,7 @@ class Clusters:
         due, before = np.flatnonzero(self._margins <= 0), self.labels
         self._centers, self.labels = centers, before.copy()  # earlier steps keep their labels
         switched = [due[:0]]
-        for block in row_blocks(len(due), max(self.k, self.X.shape[1]) // 2 + 1):
+        for block in row_blocks(len(due), max(self.k, self.X.shape[1]) // 4 + 1):
             rows = due[block]
             labels, self._margins[rows] = self._sketch.nearest(centers, rows)
             switches = np.flatnonzero(labels != before.take(rows))
@@ -100,7 +100,7 @@ def nearest_center(X: Samples, centers: Samples) -> Labels:
 def gap_sums(X: Samples, labels: Labels, anchors: Samples) -> Floats:
     """Return, for each cluster, the sum of its samples measured from the cluster's anchor."""
     (k, d), sums = anchors.shape, np.zeros(anchors.shape)
-    for rows in row_blocks(len(X), 4 * d):
+    for rows in row_blocks(len(X), max(d, 8)):
         gaps = X[rows] - anchors.take(labels[rows], axis=0)
         if k < 4 * d:
             sums += (labels[rows] == np.arange(k)[:, None]) @ gaps

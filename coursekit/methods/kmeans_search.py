@@ -64,7 +64,7 @@ def n_trials(X: Samples, k: int) -> int:
     n, d = X.shape
     few_centres = 12 // k  # these make a trial cheap, however many samples there are
     many_features = min(d // 16, 4)  # these give k-means more places to get stuck
-    small_data = 800_000 // (n * k * (d + 16))  # as many as fit in about 20 µs of work a round
+    small_data = 800_000 // (n * k * (d + 16))  # cheap beside NumPy's own cost for each call
     return min(4 + few_centres + many_features + small_data, 26)
 
 
@@ -84,7 +84,7 @@ def spread_out(sketch: Sketch, k: int, trials: int, rng: np.random.Generator) ->
     errors = sketch.squares(sketch.points[chosen[0]])
     n_draws = min(1 + k // 4, 2 + int(np.log(k)))  # choosiness pays only with many centres
     for center in range(1, k):
-        running_total = errors.cumsum(axis=1)  # a random dart hits a sample as often as its error
+        running_total = errors.cumsum(axis=1)  # a dart hits in proportion to the errors
         darts = rng.random((n_draws, trials, 1), errors.dtype) * running_total[:, -1:]
         drawn = (running_total > darts).argmax(axis=2)
         squares = np.minimum(sketch.squares(sketch.points[drawn]), errors)

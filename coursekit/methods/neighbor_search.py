@@ -66,7 +66,7 @@ class NeighborSearch:
             table = measure(samples)
             dealt = table[: len(table) - len(table) % len(lanes)].reshape(-1, *lanes.shape)
             np.minimum(lanes, dealt.min(axis=0, initial=np.inf), out=lanes)
-            reach = np.sort(lanes.T)[:, k - 1] * (1 + 2e-6 * (d + 2)) + slack
+            reach = np.sort(lanes.T)[:, k - 1] * (1 + 2e-6 * (d + 2)) + slack  # and rounding
             hits = np.flatnonzero(table <= reach)
             found.append((samples[hits // n], hits % n, table.take(hits)))
             waiting = waiting[to_boxes[waiting] <= float(reach.max()) * unit]
@@ -81,9 +81,8 @@ class NeighborSearch:
         if sketch is not None and np.abs(queries - sketch.origin).max() < 1e9 * sketch.unit:
             factor = left_factor(sketch.shrink(queries)).T.copy()
             slack = 3 * sketch.rounding * (factor[-2] + 1e-30)
-            if (
-                slack.max() < 1e-4 * np.ptp(factor[:-2], axis=1).max() ** 2
-            ):  # it can tell the queries apart
+            width = np.ptp(factor[:-2], axis=1).max()
+            if slack.max() < 1e-4 * width**2:  # seven digits can tell these queries apart
                 return lambda rows: sketch.table.take(rows, axis=0) @ factor, slack, sketch.unit**2
         return lambda rows: distance_block(X[rows], queries, self._measure), np.zeros(1), 1.0
 
