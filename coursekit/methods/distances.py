@@ -177,7 +177,7 @@ def squared_lengths(X: Floats) -> Floats:
 def unit_vectors(X: Samples, norm: str, name: str = "X") -> Samples:
     """Divide each sample by its Euclidean ("l2") or city-block ("l1") length."""
     scaled, ones = np.empty(X.shape), np.ones(X.shape[1])
-    for rows in row_blocks(len(X), 4 * X.shape[1]):
+    for rows in row_blocks(*X.shape):
         block = X[rows]
         lengths = np.sqrt(block**2 @ ones) if norm == "l2" else np.abs(block) @ ones
         if norm == "l2" and lengths.min() < SMALLEST:  # the squares were too small for float64

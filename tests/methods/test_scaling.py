@@ -64,8 +64,8 @@ def test_short_vectors_still_have_a_direction():
 
 @pytest.mark.parametrize("norm", ["l1", "l2"])
 def test_a_zero_row_is_named(norm):
-    with pytest.raises(ValueError, match="Row 20000 of X"):
-        ck.UnitVectorScaler(norm).fit_transform([*[1] * 20_000, 0])
+    with pytest.raises(ValueError, match="Row 70000 of X"):
+        ck.UnitVectorScaler(norm).fit_transform([*[1] * 70_000, 0])
 
 
 def test_slide_4_prints_124_values_and_we_get_each_of_them():
