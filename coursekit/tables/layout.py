@@ -3,13 +3,17 @@
 import re
 import warnings
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import chain, pairwise
 from typing import NoReturn
 
 from coursekit.tables.columns import MISSING, Cell, Column, is_number, is_text
 from coursekit.tables.text import SAMPLE, Rows
 
-TOTAL = re.compile(r"(grand )?totals?|sum|summa|(kaikki )?yhteensä|yht\.?|totalt", re.IGNORECASE)
+SUMMARY = re.compile(
+    r"(grand )?totals?|sum|mean|summa|(kaikki )?yhteensä|yht\.?|keskiarvo|totalt",
+    re.IGNORECASE,
+)
 NOTE = re.compile(r"\D+:(\s|$)|(\S+\s+){7}")  # "Source: …", or a sentence
 
 
@@ -95,7 +99,7 @@ class Layout:
         return False
 
     def columns(self, header: int) -> list[Column]:
-        """Return the columns under `header`, less notes and a row of totals at the bottom."""
+        """Return the columns under `header`, less notes and totals at the bottom."""
         if header:
             names, start = self._names(header)
         else:
@@ -104,12 +108,13 @@ class Layout:
         if not body:
             raise ValueError("There are no rows of data under the column names.")
         self._check_rows(body, names, header)
-        if self._is_total(body):
-            warnings.warn(f"Line {body.pop()} is left out: it is a row of totals.", stacklevel=2)
-        rows = [self.rows[line] for line in body]
+        while self._ends_in_summary(body):
+            warnings.warn(f"Line {body.pop()} is left out: it sums up the others.", stacklevel=2)
+        width, padding = len(names), ("",) * len(names)
+        grid = list(chain.from_iterable((self.rows[line] + padding)[:width] for line in body))
         columns: dict[str, Column] = {}
         for i, name in enumerate(names):
-            cells = [row[i] if i < len(row) else "" for row in rows]
+            cells = grid[i::width]
             if name or cells.count("") < len(cells):
                 name = " ".join(name.split()) or f"column {len(columns) + 1}"
                 while name in columns:
@@ -118,22 +123,21 @@ class Layout:
         return list(columns.values())
 
     def _names(self, header: int) -> tuple[list[str], int]:
-        """Return the names, joined with any units under them, and the line after them."""
+        """Return the names, with any headings above or units below, and the line after them."""
         names, below = list(map(str, self.rows[header])), header + 1
+        above = self.rows.get(header - 1, ())
+        if len(above) == len(names) and _repeat(names) and not _repeat(_joined(above, names)):
+            return _joined(above, names), below
         if not self.is_units(below) or len(self.rows[below]) != len(names):
             return names, below
         if sum(map(is_text, self.values(below))) < 2 and self.rows[below][0] != "":
             return names, below  # a sample with a word in place of a number
-        joined, group = [], ""
-        for name, unit in zip(names, self.rows[below], strict=True):
-            group = name or group
-            joined.append(f"{group} {unit}" if unit else name)
-        return joined, below + 1
+        return _joined(names, self.rows[below]), below + 1
 
     def _start_without_names(self) -> int:
         start = next(filter(self.is_data, self.lines), self.lines[0])
         while (
-            len(self.rows.get(start - 1, [])) == self.width
+            len(self.rows.get(start - 1, ())) == self.width
             and set(self.values(start - 1)) <= MISSING
         ):
             start -= 1
@@ -156,25 +160,39 @@ class Layout:
 
     def _check_rows(self, body: list[int], names: list[str], header: int) -> None:
         needed = max((i + 1 for i, name in enumerate(names) if name), default=self.used)
-        spaced = sum(line - 1 not in self.rows for line in body) > len(body) / 2
+        apart = {line for line in body if line - 1 not in self.rows}
+        starts = apart - {body[0]} if 2 * len(apart) <= len(body) else set()  # unless double-spaced
         for line in body:
             row = self.rows[line]
             if len(row) < needed or any(row[len(names) :]):
                 raise ValueError(
-                    f"Line {line} has {len(row)} cells, but the table has {len(names)} columns. "
+                    f"Line {line} has {len(row)} cell(s), but the table has {len(names)} columns. "
                     "Give every row one cell a column, remove subheadings, and put quotation marks "
                     "around a cell that holds the separator. Or give the right separator=."
                 )
-            apart = line - 1 not in self.rows and line != body[0] and not spaced
-            if row == self.rows.get(header) or (apart and self.is_names(line)):
+            if row == self.rows.get(header) or (line in starts and self.is_names(line)):
                 _refuse(f"Another table seems to begin on line {line}. Keep one table in the file.")
 
-    def _is_total(self, body: list[int]) -> bool:
-        labels = (TOTAL.fullmatch(str(cell).rstrip(":")) for cell in self.rows[body[-1]])
+    def _ends_in_summary(self, body: list[int]) -> bool:
+        labels = (SUMMARY.fullmatch(str(cell).rstrip(":")) for cell in self.rows[body[-1]])
         return len(body) > 2 and any(
             label and all(self.rows[line][i] != label.string for line in body[:-1])
             for i, label in enumerate(labels)
         )
+
+
+def _repeat(names: list[str]) -> bool:
+    named = list(filter(None, names))
+    return len(set(named)) < len(named)
+
+
+def _joined(upper: Sequence[Cell], lower: Sequence[Cell]) -> list[str]:
+    """Join two lines of names. A heading reaches to the right as far as the next one."""
+    names, heading = [], ""
+    for above, below in zip(map(str, upper), map(str, lower), strict=True):
+        heading = above or heading
+        names.append(f"{heading} {below}" if below else above)
+    return names
 
 
 def _whole_numbers(cells: list[Cell]) -> list[int]:

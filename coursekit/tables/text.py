@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 
 from coursekit.tables.columns import NUMBER, Cell, is_number
 
-Rows = dict[int, list[Cell]]  # the rows that are not empty, by line number
+Rows = dict[int, tuple[Cell, ...]]  # the rows that are not empty, by line number
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of trust: almost any bytes pass as the last
 SAMPLE = 200  # lines that are enough to tell the layout
 
@@ -48,12 +48,12 @@ def _split(lines: list[str], separator: str, strict: bool = False) -> Rows:
     line = 1
     try:
         for cells in reader:
-            if strict and (reader.line_num > line or "\n" in "".join(cells[-1:])):
+            if strict and (reader.line_num > line or (cells and "\n" in cells[-1])):
                 # One stray quotation mark would swallow the lines below it without a word.
                 spanned = lines[line - 1 : reader.line_num]
                 list(csv.reader(spanned, reader.dialect, strict=True))
-            if any(row := list(map(str.strip, cells))):
-                rows[line] = row  # type: ignore[assignment]
+            if any(row := tuple(map(str.strip, cells))):
+                rows[line] = row
             line = reader.line_num + 1
     except csv.Error:
         if strict:
@@ -82,7 +82,7 @@ def _find_separator(lines: list[str]) -> str:
     return _comma_or_blank(sample) if best == "," else best
 
 
-def _usual_rows(lines: list[str], separator: str) -> list[list[Cell]]:
+def _usual_rows(lines: list[str], separator: str) -> list[tuple[Cell, ...]]:
     rows = [row for row in _split(lines, separator).values() if len(row) > 1]
     widths = Counter(map(len, rows))
     usual = max(widths, key=widths.__getitem__, default=0)
@@ -110,5 +110,5 @@ def _without_padding(rows: Rows) -> Rows:
     """Drop the extra tabs of a file in which they only line the columns up."""
     filled = {(len(row), len(row) - row.count("")) for row in rows.values()}
     if len({count for _, count in filled}) == 1 < len(filled):
-        return {line: [cell for cell in row if cell != ""] for line, row in rows.items()}
+        return {line: tuple(filter(None, row)) for line, row in rows.items()}
     return rows

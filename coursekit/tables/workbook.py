@@ -54,7 +54,7 @@ def _check_xlsx(data: bytes) -> bool:
 
 def _rows(book: CalamineWorkbook, name: str) -> Rows:
     grid = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-    rows = {line: list(map(_cell, row)) for line, row in enumerate(grid, start=1)}
+    rows = {line: tuple(map(_cell, row)) for line, row in enumerate(grid, start=1)}
     return {line: row for line, row in rows.items() if row.count("") < len(row)}
 
 
@@ -76,4 +76,5 @@ def _restore_zeros(data: bytes, sheet: str, rows: Rows) -> None:
     book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     for cell in (cell for row in book[sheet].iter_rows() for cell in row):
         if type(cell.value) is int and re.fullmatch("00+", cell.number_format):
-            rows[cell.row][cell.column - 1] = str(cell.value).zfill(len(cell.number_format))
+            row, code = rows[cell.row], str(cell.value).zfill(len(cell.number_format))
+            rows[cell.row] = (*row[: cell.column - 1], code, *row[cell.column :])

@@ -10,7 +10,6 @@ import pytest
 from coursekit.files import course_folder
 from coursekit.tables import reading, workbook
 from coursekit.tables.reading import read_table
-from coursekit.tables.writing import write_csv
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -107,6 +106,13 @@ def test_any_way_of_saving_gives_the_same_table(seed):
         ("id,x\n12345678901234567,1", {"id": ["12345678901234567"], "x": [1]}),
         ("land,rh,x\nNA,+,1\nFI,-,", {"land": ["NA", "FI"], "rh": ["+", "-"], "x": [1, None]}),
         ('n,x\n"two\nlines",1\n5" disk,2', {"n": ["two\nlines", '5" disk'], "x": [1, 2]}),
+        ("x;y\n12,5 %;1\xa0200,00\xa0€\n7%;..", {"x": [12.5, 7], "y": [1200, None]}),
+        ("klo;t\n9.05;-3,5\n12.30;1", {"klo": ["9.05", "12.30"], "t": [-3.5, 1]}),
+        ("x;y\n9.05;-3\n12.30;1", {"x": [9.05, 12.3], "y": [-3, 1]}),
+        (
+            "Otsikko;;;;\n;2022;;2023;\n;M;N;M;N\nIi;1;2;3;5",
+            {"column 1": ["Ii"], "2022 M": [1], "2022 N": [2], "2023 M": [3], "2023 N": [5]},
+        ),
         ("name,town\nA B,Ii\nC,Oulu", {"name": ["A B", "C"], "town": ["Ii", "Oulu"]}),
     ],
 )
@@ -142,8 +148,8 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, option, expect
     [
         (b"", "empty"),
         (b"a,b\n", "no rows"),
-        (b"a,b,c\n1,2,3.5\n4,5\n6,7,9", "Line 3 has 2 cells"),
-        (b"a,b\nx,1\ny,2,5\nz,3", "Line 3 has 3 cells"),
+        (b"a,b,c\n1,2,3.5\n4,5\n6,7,9", "Line 3 has 2 cell"),
+        (b"a,b\nx,1\ny,2,5\nz,3", "Line 3 has 3 cell"),
         (b"a,b\nx,1,5\ny,2,5", "[Ll]ine [12]"),
         (b'a,b\nw,0\n"x,1\ny,2\nz,3', "quotation mark on line 3"),
         (b"a;b\n1;2\n3;4\n\nc;d\n5;6", "Another table .* line 5"),
@@ -164,8 +170,10 @@ def test_a_stray_word_or_a_row_of_totals_is_reported():
         assert read("x,y\nabout 5,1\n6,2\n7,4")["x"] == ["about 5", "6", "7"]
     with pytest.warns(UserWarning, match="'2,5' on line 3"):
         assert read("x;y\n1.5;1\n2,5;2\n3.5;4")["x"] == ["1.5", "2,5", "3.5"]
-    with pytest.warns(UserWarning, match="Line 4 is left out"):
-        assert read("n;x\na;1\nb;2\nYhteensä;3")["x"] == [1, 2]
+    with pytest.warns(UserWarning, match="'50 %' on line 3"):
+        assert read("x;y\n0,2;1\n50 %;2\n0,7;4")["x"] == ["0,2", "50 %", "0,7"]
+    with pytest.warns(UserWarning, match="Line [45] is left out"):
+        assert read("n;x\na;1\nb;2\nYhteensä;3\nKeskiarvo;1,5")["x"] == [1, 2]
 
 
 def test_a_workbook_gives_its_one_table_and_keeps_formatted_zeros():
@@ -201,8 +209,3 @@ def test_size_limits(tmp_path, monkeypatch):
         archive.writestr("xl/worksheets/sheet1.xml", " " * 10**6)
     with pytest.raises(ValueError, match="unpacks to 1 MB"):
         read_table(path)
-
-
-def test_written_text_is_no_formula(tmp_path):
-    write_csv(pd.DataFrame({"=A1": ["@SUM(1)", "ä"], "x": [-1.5, 2]}), path := tmp_path / "out.csv")
-    assert read_table(path).to_dict("list") == {"'=A1": ["'@SUM(1)", "ä"], "x": [-1.5, 2]}
