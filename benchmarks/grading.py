@@ -20,7 +20,7 @@ import psutil
 
 from benchmarks.harness import DisagreementError, Table
 from coursekit.homework.assignment import Assignment, load
-from coursekit.homework.questions import TWO_DECIMALS
+from coursekit.homework.judging import TWO_DECIMALS
 
 HEADER = ("Grader", "Class", "Time", "Submissions a minute", "Peak MB: grader", "with its children")
 

@@ -9,6 +9,7 @@ from coursekit.homework.watching import Outcome
 
 Compare = Literal["in order", "any order", "clusters"]
 
+TWO_DECIMALS = 0.00501  # the furthest that a value rounded to two decimals is from the truth
 FAULTS = {fault.id: fault for fault in (mistakes.DELEGATED, mistakes.ENDLESS)}
 
 
@@ -18,14 +19,13 @@ class Expected(NamedTuple):
     right: list[Outcome]
     wrong: dict[Mistake, list[Outcome]]
     compare: Compare
-    tolerance: float
 
     def agree(self, given: Outcome, known: Outcome) -> bool:
         """Tell whether two outcomes are the same. Two errors need not have the same cause."""
         if given.fault or known.fault or (known.changed_input and not given.changed_input):
             return False
         a, b = (_arranged(outcome.result, self.compare) for outcome in (given, known))
-        return _close(a, b, self.tolerance)
+        return _close(a, b)
 
     def judge(self, outcomes: list[Outcome]) -> tuple[Mistake | None, int]:
         """Return the mistake, or None if there is none, and the case that shows it."""
@@ -68,15 +68,16 @@ def is_blank(outcome: Outcome) -> bool:
     return not outcome.fault and all(leaf is None for leaf in _leaves(outcome.result))
 
 
-def form(result: Any) -> Any:
-    """Return a result with its kinds in the place of its values.
+def form(result: Any) -> str:
+    """Say what kind of thing a result is, without its values.
 
-    >>> form([[1, 2.5], "raw"])
-    [['number', 'number'], 'text']
+    >>> form([[1, 2.5]] * 3), form(["raw", 0.9])
+    ('3 × 2 × number', '[text, number]')
     """
     if isinstance(result, list):
-        return [form(item) for item in result]
-    return "number" if isinstance(result, int | float) else "text" if result else None
+        forms = [form(item) for item in result]
+        return f"{len(forms)} × {forms[0]}" if len({*forms}) == 1 else f"[{', '.join(forms)}]"
+    return "number" if isinstance(result, int | float) else "text" if result else "nothing"
 
 
 def _symptom(given: Outcome, right: Outcome) -> Mistake:
@@ -108,9 +109,9 @@ def _arranged(result: Any, compare: Compare) -> Any:
         return result
 
 
-def _close(a: Any, b: Any, tolerance: float) -> bool:
+def _close(a: Any, b: Any) -> bool:
     if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(_close(x, y, tolerance) for x, y in zip(a, b, strict=True))
+        return len(a) == len(b) and all(map(_close, a, b))
     if isinstance(a, int | float) and isinstance(b, int | float):
-        return b - tolerance <= a <= b + tolerance
+        return b - TWO_DECIMALS <= a <= b + TWO_DECIMALS
     return a == b

@@ -11,7 +11,7 @@ class Mistake(NamedTuple):
     lesson: int | None = None
 
 
-BLANK = Mistake("blank", "There is no answer yet. Has its cell been run?")
+BLANK = Mistake("blank", "There is no answer.")
 NO_NUMBER = Mistake(
     "no_student_number",
     "This question is about your own numbers. Fill in `STUDENT_NUMBER` at the top of the "
@@ -30,15 +30,13 @@ CHANGED_INPUT = Mistake(
     "`X -= 1` and `X[0] = 1` write into the array; `X - 1` and `X.copy()` make a new one.",
 )
 WRONG_FORM = Mistake(
-    "wrong_form",
-    "The answer does not have the form asked for. Count its rows and columns, fill in every "
-    "place, and write decimals with a point: `0.5`.",
+    "wrong_form", "The result does not have the form asked for. Count its rows and columns."
 )
 NOT_A_NUMBER = Mistake(
     "not_a_number", "The result holds NaN or infinity. Look for a division by zero."
 )
 WRONG = Mistake(
     "wrong",
-    "The result is not right, and the mistake is not one of the usual ones. Go through your "
-    "work one step at a time, with a small example on paper beside it.",
+    "The result is not right, and the mistake is not one of the usual ones. Work it through "
+    "on paper, one step at a time.",
 )

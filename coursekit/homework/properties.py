@@ -1,19 +1,21 @@
 """Self-checks of the value questions. They test an answer backwards and never work one out.
 
-Each returns the id of a mistake in the assignment's key, "wrong", or None if the answer fits.
+Each returns "right", "wrong", the id of a mistake in the key, or None if it cannot tell.
 """
+
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coursekit.homework.questions import TWO_DECIMALS
+from coursekit.homework.judging import TWO_DECIMALS
 from coursekit.methods.inputs import Floats
 
 
 def scaled(answer: Floats, patients: Floats) -> str | None:
     """Scaling back must give the table."""
     if _scales_back(answer, patients, patients):
-        return None
+        return "right"
     if _scales_back(answer.T, patients.T, patients.T):
         return "wrong_axis"
     return "divided_by_maximum" if _near(answer.max(0), 1) and answer.min() > 0.1 else "wrong"
@@ -22,7 +24,7 @@ def scaled(answer: Floats, patients: Floats) -> str | None:
 def newcomer_scaled(answer: Floats, patients: Floats, newcomer: Floats) -> str | None:
     """Scaling back by the three patients' factors must give the newcomer."""
     if _scales_back(answer, newcomer, patients):
-        return None
+        return "right"
     return "clipped" if answer.min() >= 0 and answer.max() <= 1 else "wrong"
 
 
@@ -30,7 +32,7 @@ def first_centres(answer: Floats, numbers: Floats, start: Floats) -> str | None:
     """Each centre must balance the samples that the starting centres gave it."""
     sides = _sides(np.sort(answer), numbers, start)
     if all(_near(side.mean(), 0) for side in sides):
-        return None
+        return "right"
     return "medians" if all(np.sign(side).sum() == 0 for side in sides) else "wrong"
 
 
@@ -38,24 +40,40 @@ def final_centres(answer: Floats, numbers: Floats, start: Floats) -> str | None:
     """Each centre must balance the samples nearest to it."""
     centres = np.sort(answer)
     if all(side.size and _near(side.mean(), 0) for side in _sides(centres, numbers, centres)):
-        return None
-    return "wrong" if first_centres(answer, numbers, start) else "one_round"
+        return "right"
+    return "one_round" if first_centres(answer, numbers, start) == "right" else "wrong"
 
 
 def single_heights(answer: Floats, numbers: Floats) -> str | None:
-    """The links of single linkage join end to end from the smallest number to the largest."""
-    if not _are_heights(answer, numbers):
-        return "wrong"
-    if answer[-1] == np.ptp(numbers):
-        return "complete_for_single"
-    return None if answer.sum() == np.ptp(numbers) else "wrong"
+    """Each gap on the number line must have been bridged."""
+    if np.isin(np.diff(numbers), answer).all():
+        return "right" if _are_heights(answer, numbers) else "gaps_unsorted"
+    return "complete_for_single" if answer[-1] == np.ptp(numbers) else "wrong"
 
 
 def complete_heights(answer: Floats, numbers: Floats) -> str | None:
-    """The last link of complete linkage spans all the numbers."""
-    if _are_heights(answer, numbers) and answer[-1] == np.ptp(numbers):
-        return None
-    return "wrong" if single_heights(answer, numbers) else "single_for_complete"
+    """Each height spans a cluster. Two clusters are apart, or one is inside the other."""
+    if single_heights(answer, numbers) == "right":
+        return "single_for_complete"
+    if not _are_heights(answer, numbers):
+        return "wrong"
+    spans = [np.argwhere(numbers - numbers[:, None] == height)[0] for height in answer]
+    crossed = any(a < c <= b < d for (a, b), (c, d) in permutations(spans, 2))
+    return "wrong" if crossed else None
+
+
+def faulty_rows(answer: Floats, readings: Floats) -> str | None:
+    """Each must be a different row, and belong with neither the slow nor the fast readings."""
+    rows = readings[np.isin(np.arange(len(readings)), answer)]
+    if len(rows) < len(answer):
+        return "not_row_numbers"
+    high = rows > readings.mean(axis=0)
+    return "right" if (high.any(axis=1) & ~high.all(axis=1)).all() else "unscaled"
+
+
+def typical_use(answer: Floats, households: Floats) -> str | None:
+    """A mean must lie among the values."""
+    return None if answer >= households[:, 0].min() else "scaled_units"
 
 
 def hopkins_parts(answer: Floats, *_: Floats) -> str | None:
@@ -74,12 +92,14 @@ def full_seconds(answer: Floats, size: Floats, full_size: Floats, *seconds: Floa
         return "wrong"
     powers = np.log(answer / seconds) / np.log(full_size / size)
     if np.allclose(powers, [1, 2]):
-        return None
+        return "right"
     return "both_linear" if np.allclose(powers, 1) else "wrong"
 
 
 def group_counts(answer: Floats, *_: Floats) -> str | None:
     """At least one table has no groups."""
+    if answer.min() < 1:
+        return "zero_for_none"
     return "clusters_taken_as_proof" if answer.min() > 1 else None
 
 

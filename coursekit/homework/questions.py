@@ -11,11 +11,9 @@ from typing import Any, NamedTuple
 
 from coursekit.homework.judging import Compare, Expected
 from coursekit.homework.mistakes import Mistake
-from coursekit.homework.watching import Case, Outcome, observe, plain
+from coursekit.homework.watching import Case, Outcome, observe, plain, plain_value
 
 Code = Callable[..., Any]
-
-TWO_DECIMALS = 0.00501  # the furthest that a value rounded to two decimals is from the truth
 
 
 class Written(NamedTuple):
@@ -67,17 +65,17 @@ class Question:
     @cached_property
     def on_probes(self) -> Expected:
         """What the self-check compares a function with."""
-        return self._expected(lambda code: observe(code, self.probes, libraries=True), 1e-6)
+        return self._expected(lambda code: observe(code, self.probes, libraries=True))
 
     @cached_property
     def on_hidden(self) -> Expected:
         """What the grader compares a function with."""
-        return self._expected(lambda code: observe(code, self.hidden, libraries=True), 1e-6)
+        return self._expected(lambda code: observe(code, self.hidden, libraries=True))
 
     def on_data(self, data: Mapping[str, Any]) -> Expected:
         """Return what the grader compares a value with, given one student's data."""
         arguments = [data[name] for name in self.parameters]
-        return self._expected(lambda code: [Outcome(plain(code(*arguments)))], TWO_DECIMALS)
+        return self._expected(lambda code: [Outcome(plain_value(code(*arguments)))])
 
     def verify(self) -> None:
         """Refuse a function whose solution fails, or whose cases cannot tell its mistakes apart."""
@@ -96,9 +94,9 @@ class Question:
                         f"{found.id if found else 'right'}. Add a case that tells them apart."
                     )
 
-    def _expected(self, run: Callable[[Code], list[Outcome]], tolerance: float) -> Expected:
+    def _expected(self, run: Callable[[Code], list[Outcome]]) -> Expected:
         wrong = {mistake: run(code) for mistake, code in self.mistakes.items()}
-        return Expected(run(self.solution), wrong, self.compare, tolerance)
+        return Expected(run(self.solution), wrong, self.compare)
 
 
 def function(
@@ -122,9 +120,10 @@ def function(
 def value(
     points: float, compare: Compare = "in order", check: Code | None = None
 ) -> Callable[[Code], Question]:
-    """Ask for the value, to two decimals, that the decorated function gives on the student's data.
+    """Ask for the value that the decorated function gives on the student's data.
 
     Its parameters are named after variables of the sheet's data cells. `check` is a function that
-    students can import. It gets the answer and the same data, and returns a mistake's id or None.
+    students can import. It gets the answer and the same data, and returns a mistake's id, "right",
+    or None if it cannot tell.
     """
     return lambda code: Question(code, points, compare, check=check)

@@ -42,13 +42,12 @@ def _checks(source: Assignment) -> str:
 
 def _function_entry(question: Question) -> dict[str, Any]:
     """Return the probes, with the outcomes of the solution and of each mistake but no code."""
-    right, wrong, compare, tolerance = question.on_probes
+    right, wrong, compare = question.on_probes
     return {
         "probes": question.probes,
         "parameters": question.parameters,
         "libraries": question.libraries,
         "compare": compare,
-        "tolerance": tolerance,
         "right": right,
         "wrong": [(mistake, [one[:3] for one in known]) for mistake, known in wrong.items()],
     }

@@ -17,10 +17,15 @@ from coursekit.homework import mistakes
 from coursekit.homework.judging import Expected, form, is_blank
 from coursekit.homework.mistakes import Mistake
 from coursekit.homework.variants import tidy_number
-from coursekit.homework.watching import Outcome, observe, plain
+from coursekit.homework.watching import Outcome, observe, plain_value
 from coursekit.methods.inputs import check_choice
 
-COLOURS = {"✓": "#009e73", "○": "#999999", "✗": "#d55e00"}
+COLOURS = {"✓": "#009e73", "?": "#0072b2", "○": "#999999", "✗": "#d55e00"}
+NOT_RUN = Mistake("blank", "There is no answer yet. Has its cell been run?")
+NO_RETURN = Mistake("blank", "Your function does not `return` a result yet.")
+MISTYPED = Mistake(
+    "wrong_form", "Fill in every place with a number, and write decimals with a point: `0.5`."
+)
 NO_DATA = Mistake(
     "no_data", "The data of this question is missing or has been changed. Run its cell again."
 )
@@ -32,8 +37,8 @@ class Verdict:
 
     question: str
     mistake: Mistake | None
-    praise: str = ""
     detail: str = ""
+    sure: bool = True
 
     def __bool__(self) -> bool:
         return self.mistake is None
@@ -49,11 +54,18 @@ class Verdict:
         return f'<div style="{style}">{message}{detail}</div>'
 
     def _sign(self) -> str:
-        return "✓" if self.mistake is None else "○" if self.mistake.id == "blank" else "✗"
+        if self.mistake is None:
+            return "✓" if self.sure else "?"
+        return "○" if self.mistake.id == "blank" else "✗"
 
     def _message(self) -> str:
+        if self.mistake is None and self.sure:
+            return f"✓ `{self.question}` passes the check."
         if self.mistake is None:
-            return f"✓ `{self.question}` {self.praise}"
+            return (
+                f"? `{self.question}` may be right, but only grading can tell. Go over it once "
+                "more yourself."
+            )
         _, hint, lesson = self.mistake
         revisit = "" if lesson is None else f" See lesson {lesson:02}."
         return f"{self._sign()} `{self.question}`: {hint}{revisit}"
@@ -86,40 +98,44 @@ def _check_function(name: str, entry: dict[str, Any], namespace: Mapping[str, An
     right = [Outcome(*one) for one in entry["right"]]
     wrong = {Mistake(*m): [Outcome(*one) for one in known] for m, known in entry["wrong"]}
     outcomes = observe(namespace.get(name), entry["probes"], entry["libraries"])
-    mistake, case = Expected(right, wrong, entry["compare"], entry["tolerance"]).judge(outcomes)
-    if mistake == mistakes.BLANK and name in namespace:
-        return Verdict(name, mistake._replace(hint="Your function does not `return` a result yet."))
-    if mistake in (None, mistakes.BLANK, mistakes.DELEGATED):
-        return Verdict(name, mistake, f"is right in all {len(right)} trials.")
+    mistake, case = Expected(right, wrong, entry["compare"]).judge(outcomes)
+    if mistake == mistakes.BLANK:
+        return Verdict(name, NO_RETURN if name in namespace else NOT_RUN)
+    if mistake in (None, mistakes.DELEGATED):
+        return Verdict(name, mistake)
     given = zip(entry["parameters"], entry["probes"][case], strict=True)
     lines = [f"{parameter} = {_brief(argument)}" for parameter, argument in given]
     outcome = outcomes[case]
     lines.append(outcome.detail if outcome.fault else f"Your result: {_brief(outcome.result)}")
-    return Verdict(name, mistake, detail="\n".join(["The trial:", *lines]))
+    if mistake == mistakes.WRONG_FORM:
+        lines.append(_forms(outcome.result, form(right[case].result)))
+    return Verdict(name, mistake, "\n".join(["The trial:", *lines]))
 
 
 def _check_value(name: str, entry: dict[str, Any], namespace: Mapping[str, Any]) -> Verdict:
     """Test the value's form, and any properties that the right value must have."""
-    answer = plain(namespace.get(name))
+    answer = plain_value(namespace.get(name))
     if is_blank(Outcome(answer)):
-        return Verdict(name, mistakes.BLANK)
+        return Verdict(name, NOT_RUN)
     if not tidy_number(namespace.get("STUDENT_NUMBER", "")):
         return Verdict(name, mistakes.NO_NUMBER)
     if form(answer) != entry["form"]:
-        wanted = str(entry["form"]).replace("'", "")
-        return Verdict(name, mistakes.WRONG_FORM, detail=f"The form: {wanted}")
+        return Verdict(name, MISTYPED, _forms(answer, entry["form"]))
     if not entry["check"]:
-        return Verdict(name, None, "has the right form. Its value is checked only in grading.")
+        return Verdict(name, None, sure=False)
     try:
         data = [np.asarray(namespace[variable]) for variable in entry["parameters"]]
         found = pkgutil.resolve_name(entry["check"])(np.array(answer, dtype=float), *data)
     except (KeyError, ValueError, TypeError, IndexError):
         return Verdict(name, NO_DATA)
     known = {mistake[0]: Mistake(*mistake) for mistake in [mistakes.WRONG, *entry["mistakes"]]}
-    praise = "fits your data, as far as that can be told without the solution."
-    return Verdict(name, known[found] if found else None, praise)
+    return Verdict(name, known.get(found), sure=found is not None)
+
+
+def _forms(given: Any, wanted: str) -> str:
+    return f"You give {form(given)[:100]}. The question asks for {wanted}."
 
 
 def _brief(thing: Any) -> str:
     text = re.sub(r"(\.\d{4})\d+", r"\1", repr(thing))
-    return text if len(text) <= 200 else f"{text[:200]} …"
+    return text if len(text) <= 100 else f"{text[:60]} … ({form(thing)[:30]})"

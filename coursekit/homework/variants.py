@@ -136,9 +136,9 @@ def five_tables(number: object) -> dict[str, pd.DataFrame]:
     tables = [_groups(rng, [120 // k] * k, n_features=6, apart=2) for k in rng.randint(3, 7, 3)]
     tables.append(rng.uniform(size=(120, 6)))
     tables.append(rng.normal(0.5, 0.2, (120, 1)) + rng.normal(0, 0.07, (120, 6)))
-    columns = [f"feature {column}" for column in range(1, 7)]
+    columns = pd.Index([f"feature {column}" for column in range(1, 7)])
     return {
-        name: pd.DataFrame((tables[i] + 2) * 10 ** rng.permutation(6), columns=columns).round(3)
+        name: pd.DataFrame(((tables[i] + 2) * 10 ** rng.permutation(6)).round(3), columns=columns)
         for name, i in zip("ABCDE", rng.permutation(5), strict=True)
     }
 

@@ -51,10 +51,22 @@ def plain(thing: Any) -> Any:
     return thing if isinstance(thing, int | str) else f"a {type(thing).__name__}"
 
 
+def plain_value(thing: Any) -> Any:
+    """Return a value as plain data without spare brackets, so a row equals a column.
+
+    >>> plain_value(np.array([[28], [71]])), plain_value([[28, 71]])
+    ([28, 71], [28, 71])
+    """
+    thing = plain(thing)
+    if not isinstance(thing, list):
+        return thing
+    return plain_value(thing[0]) if len(thing) == 1 else list(map(plain_value, thing))
+
+
 def observe(answer: Any, cases: list[Case] | None, libraries: bool) -> list[Outcome]:
     """Return the outcome of a function in each of the `cases`, or of a value if there are none."""
     if cases is None:
-        return [Outcome(plain(answer))]
+        return [Outcome(plain_value(answer))]
     if not callable(answer):
         return [Outcome()]
     outcomes = []

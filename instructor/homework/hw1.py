@@ -46,7 +46,7 @@ def clipped(patients, newcomer):
         ([[1.0, 50.0], [5.0, 10.0]], [[2.0, 45.0], [4.0, 20.0]], -1, 1),
         ([[2.0, 30.0], [4.0, 10.0], [10.0, 20.0]], [[0.0, 15.0], [6.0, 40.0]], 0, 10),
         ([[1, 10], [9, 60]], [[2, 20], [6, 50]], -1, 1),
-        ([[1.0, 7.0], [3.0, 7.0]], [[1.5, 7.0], [2.5, 9.0]], 2, 6),
+        ([[0.1, 7.0], [0.5, 7.0]], [[0.2, 7.0], [0.4, 9.0]], 2, 7),
     ],
     hidden=[
         ([[3.5, -8.0], [1.5, 12.0]], [[2.0, 9.0], [3.0, -4.0]], -3, 5),
@@ -107,6 +107,12 @@ def range_ignored(train, test, low, high):
     return to_range(train, test, 0, 1)
 
 
+@to_range.mistake(lesson=2)
+def stretched_by_high(train, test, low, high):
+    """The minimum lands on `low`, but the maximum misses `high`. How wide is the new range?"""
+    return to_range(train, test, low, low + high)
+
+
 @to_range.mistake(lesson=4)
 def clipped(train, test, low, high):
     """You clip test values into the range. A sample beyond the training set's extremes should
@@ -133,6 +139,18 @@ def constant_off_centre(train, test, low, high):
     `high`, whatever its value in `test`."""
     spread = np.ptp(train, axis=0)
     return low + (test - train.min(axis=0)) / np.where(spread > 0, spread, 1) * (high - low)
+
+
+@to_range.mistake(lesson=2)
+def constant_at_zero(train, test, low, high):
+    """A constant feature lands on 0, which is the middle of some ranges but not of all."""
+    return np.where(np.ptp(train, axis=0) > 0, to_range(train, test, low, high), 0)
+
+
+@to_range.mistake(lesson=2)
+def constant_at_half_width(train, test, low, high):
+    """A constant feature lands on half the range's width. The middle is that far from `low`."""
+    return to_range(train, test, low, high) - low * (np.ptp(train, axis=0) == 0)
 
 
 # 3. Two more scalings
@@ -178,6 +196,24 @@ def not_centred(train, test):
     return test / np.sqrt(train.std(axis=0))
 
 
+@pareto.mistake(lesson=2)
+def brackets_missing(train, test):
+    """Only the mean gets divided. Python divides before it subtracts, so add brackets."""
+    return test - train.mean(axis=0) / np.sqrt(train.std(axis=0))
+
+
+@pareto.mistake(lesson=2)
+def halved(train, test):
+    """`x ** 1 / 2` is half of x. For the square root, write `x ** 0.5` or `np.sqrt(x)`."""
+    return (test - train.mean(axis=0)) / train.std(axis=0) / 2
+
+
+@pareto.mistake(lesson=4)
+def train_returned(train, test):
+    """You return the scaled `train`. Learn the factors from it, and apply them to `test`."""
+    return pareto(train, train)
+
+
 @pareto.mistake(lesson=4)
 def refitted_on_test(train, test):
     """The mean and standard deviation come from `test`. Learn them from `train`."""
@@ -190,13 +226,13 @@ def refitted_on_test(train, test):
         ([[1.0, 8.0], [5.0, 2.0]],),
         ([[1.0, -4.0, 2.0], [-3.0, -6.0, -1.5]],),
         ([[3, 4], [10, 2]],),
-        ([[0.0, 0.0], [2.0, 1.0]],),
+        ([[0.0, 0.0], [0.5, 0.25], [0.0, 4.0]],),
     ],
     hidden=[
         ([[0.2, 0.9, 0.4], [30.0, 12.0, 6.0], [7.0, 1.0, 14.0]],),
         ([[-9.0, 3.0], [2.0, -5.0], [-1.0, -8.0]],),
         ([[6, 15, 9, 3]],),
-        ([[4.0, 1.0, 5.0], [0.0, 0.0, 0.0]],),
+        ([[4.0, 0.0, 5.0], [0.0, 0.0, 0.0]],),
     ],
 )
 def peak_normalise(X):

@@ -38,6 +38,7 @@ def one_round(numbers, start):
     probes=[
         ([[0, 0], [9, 9], [1, 2], [7, 5]], [[8, 8], [1, 1]]),
         ([[0.0, 0.0], [4.0, 4.5], [6.0, -1.0]], [[3.0, 3.0], [5.0, 0.0], [-9.0, 2.0]]),
+        ([[9, 1], [2, 5], [5, 1]], [[1, 9], [6, 0]]),
     ],
     hidden=[
         ([[2, 1, 0], [8, 9, 7], [0, 3, 1], [9, 6, 9], [4, 0, 9]], [[1, 1, 1], [9, 8, 8]]),
@@ -66,6 +67,19 @@ def euclidean(X, centres):
 def signs_kept(X, centres):
     """You add up the differences with their signs, so that they can cancel or go below zero."""
     return (X[:, None] - centres).sum(axis=2).argmin(axis=1)
+
+
+@nearest_centre.mistake(lesson=1)
+def absolute_too_late(X, centres):
+    """You add up the differences first, so that they cancel. Take each one's absolute value, and
+    then add."""
+    return np.abs((X[:, None] - centres).sum(axis=2)).argmin(axis=1)
+
+
+@nearest_centre.mistake(lesson=10)
+def counted_from_one(X, centres):
+    """You number the centres from 1. Row numbers start at 0."""
+    return nearest_centre(X, centres) + 1
 
 
 @nearest_centre.mistake(lesson=10)
@@ -153,7 +167,7 @@ def winding(seed, n_samples):
         winding(1, 40),
         winding(2, 25),
         ([[3.0], [4.0], [6.5], [11.0], [17.0], [30.0], [33.0], [37.0], [80.0]], [[1.0], [6.0]]),
-        ([[2, 2], [5, 3], [20, 1], [23, 8], [31, 4], [26, 2]], [[2, 2], [5, 3], [90, 90]]),
+        ([[2, 2], [5, 3], [20, 1], [23, 8], [31, 4], [26, 2]], [[2, 2], [5, 3]]),
     ],
     compare="any order",
 )
@@ -225,17 +239,23 @@ def segment(X, k):
 
 @segment.mistake(lesson=6)
 def unscaled(X, k):
-    """You cluster the features as they stand, so the widest one decides alone. Scale them."""
+    """You cluster the features as they stand, so the widest one decides alone. Scale each by its
+    own spread. On an array, `X.std()` without `axis` gives one number for them all."""
     return ck.KMeans(k, random_state=0).fit_predict(X)
 
 
 @function(
     points=2,
-    probes=[(mixed_units(4, SQUARE),), (mixed_units(5, SQUARE[:3]),)],
+    probes=[
+        (mixed_units(4, SQUARE),),
+        (mixed_units(5, SQUARE[:3]),),
+        (mixed_units(10, [*SQUARE, [2, 0], [2, 1]]),),
+        (mixed_units(11, [[1, 0], [0, 1]]),),
+    ],
     hidden=[
         (mixed_units(6, SQUARE[1:]),),
         (mixed_units(7, SQUARE[::-1]),),
-        (mixed_units(8, [*SQUARE, [2, 2]]),),
+        (mixed_units(8, [*SQUARE, [2, 1], [2, 0]]),),
         (mixed_units(9, [[0, 0], [1, 1]]),),
     ],
     libraries=True,
@@ -262,10 +282,29 @@ def unscaled(X):
     return max(labels, key=lambda k: ck.silhouette_score(X, labels[k]))
 
 
-@value(points=1)
+@choose_k.mistake(lesson=6)
+def position_returned(X):
+    """You return the best score's position in your list. Which k stands at position 0?"""
+    return choose_k(X) - 2
+
+
+@choose_k.mistake(lesson=6)
+def six_not_tried(X):
+    """You never try k = 6. A `range` stops just before its end."""
+    scaled = ck.scale(X, "standard")
+    return max(range(2, 6), key=lambda k: ck.silhouette_score(scaled, segment(X, k)))
+
+
+@value(points=1, check=properties.typical_use)
 def typical_use(households):
     labels = segment(households, choose_k(households))
     return households.iloc[labels == np.bincount(labels).argmax(), 0].mean()
+
+
+@typical_use.mistake(lesson=6)
+def scaled_units(households):
+    """No household uses this little. Cluster the scaled table, but describe the original one."""
+    return typical_use(ck.scale(households, "standard"))
 
 
 # 4. Explain it

@@ -27,6 +27,12 @@ def complete_for_single(numbers):
     return complete_heights(numbers)
 
 
+@single_heights.mistake(lesson=11)
+def gaps_unsorted(numbers):
+    """These are the right distances, in the wrong order. Which pair merges first?"""
+    return single_heights(numbers)[::-1]
+
+
 @complete_heights.mistake(lesson=11)
 def single_for_complete(numbers):
     """You measure between the nearest members, which is single linkage. Complete linkage asks how
@@ -155,6 +161,12 @@ def room_ignored(X, limit, room, linkage):
 
 
 @merge_within.mistake(lesson=11)
+def room_excluded(X, limit, room, linkage):
+    """A cluster may hold exactly `room` samples."""
+    return merge_within(X, limit, room - 1, linkage)
+
+
+@merge_within.mistake(lesson=11)
 def stopped_at_a_full_cluster(X, limit, room, linkage):
     """You stop when the closest pair is too large. Another pair may still be allowed to merge."""
     fewest = merge_within(X, limit, len(X), linkage).max() + 1
@@ -206,9 +218,15 @@ def weights_ignored(x, centres, spreads, weights):
 
 @memberships.mistake(lesson=9)
 def height_ignored(x, centres, spreads, weights):
-    """The factor in front of the exponential is missing or wrong. A wide component must be low,
-    or it would claim more than its weight. Mind the brackets in `1 / (2 * b)`."""
+    """The factor in front of the exponential is missing. A wide component must be low, or it
+    would claim more than its weight."""
     return memberships(x, centres, spreads, weights * spreads)
+
+
+@memberships.mistake(lesson=9)
+def brackets_missing(x, centres, spreads, weights):
+    """Your wide components are the tall ones. `1 / 2 * b` multiplies by b: mind the brackets."""
+    return memberships(x, centres, spreads, weights * spreads**2)
 
 
 @memberships.mistake(lesson=9)
@@ -276,15 +294,23 @@ def twins_skipped(X, k):
     return [np.median(row[row > 0][:k]) for row in ranked(X)]
 
 
-@value(points=2, compare="any order")
+@value(points=2, compare="any order", check=properties.faulty_rows)
 def faulty_rows(readings):
     return stray_scores(ck.scale(np.array(readings), "standard"), 5).argsort()[-3:]
 
 
 @faulty_rows.mistake(lesson=12)
 def unscaled(readings):
-    """You scored the readings as they stand, where the speed drowns the vibration. Scale first."""
+    """At least one of these is an ordinary reading. Did you scale first? As the readings stand,
+    the speed drowns the vibration."""
     return stray_scores(np.array(readings), 5).argsort()[-3:]
+
+
+@faulty_rows.mistake(lesson=12)
+def not_row_numbers(readings):
+    """These are not three different row numbers. `np.sort` gives the scores in order, and
+    `np.argsort` the rows that they belong to."""
+    return np.sort(stray_scores(ck.scale(np.array(readings), "standard"), 5))[-3:]
 
 
 # 5. Explain it

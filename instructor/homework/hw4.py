@@ -118,12 +118,17 @@ def no_axis(X, labels):
 @leftover.mistake(lesson=7)
 def labels_assumed(X, labels):
     """You take the clusters to be numbered 0, 1, 2 and so on. Use the labels that do occur."""
-    spreads = [np.abs(rows - np.median(rows, axis=0)).sum() for rows in numbered(X, labels)]
-    return sum(spreads) / np.abs(X - np.median(X, axis=0)).sum()
+    return sum(spread(X[labels == label]) for label in range(len(set(labels)))) / spread(X)
 
 
-def numbered(X, labels):
-    return [X[labels == label] for label in range(len(set(labels)))]
+@leftover.mistake(lesson=7)
+def clusters_repeated(X, labels):
+    """You count a cluster once for each of its samples. Loop over the different labels only."""
+    return sum(spread(X[labels == label]) for label in labels) / spread(X)
+
+
+def spread(rows):
+    return np.abs(rows - np.median(rows, axis=0)).sum()
 
 
 @function(
@@ -218,6 +223,12 @@ def clusters_taken_as_proof(tables):
     """You find groups in every table. The silhouette picks a best k even for pure noise: did each
     table really beat its lookalikes?"""
     return np.maximum(group_counts(tables), 2)
+
+
+@group_counts.mistake(lesson=7)
+def zero_for_none(tables):
+    """A table without groups is one lump, so give 1 for it."""
+    return [count if count > 1 else 0 for count in group_counts(tables)]
 
 
 # 4. Report

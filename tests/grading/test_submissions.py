@@ -1,6 +1,7 @@
 """One class with every kind of broken notebook, graded once in the sandbox."""
 
 import json
+import re
 
 import pytest
 from nbformat import v4
@@ -51,7 +52,7 @@ CASES = {  # the notebook, its points for `total` and `centre`, and words of its
     "syntax error": ({"centre": "def centre(X)\n    return X"}, 1, 0, "syntax error"),
     "warning": ({"centre": f"np.log(0)\n{RIGHT} + 1 / (np.ones(1) / 0)"}, 1, 2, ""),
     "magics": ({"centre": f"%%time\n{RIGHT}", "before": "%matplotlib inline\n!ls"}, 1, 2, ""),
-    "deleted answer": ({"edit": without("centre")}, 1, 0, "no answer yet"),
+    "deleted answer": ({"edit": without("centre")}, 1, 0, "no answer"),
     "deleted others": ({"edit": without("data-1", "total-check", "centre-check")}, 1, 2, ""),
     "duplicated": ({"edit": with_copy(RIGHT, 1)}, 1, 2, ""),
     "blank copy after": ({"edit": with_copy(STUB, 1)}, 1, 2, ""),
@@ -90,8 +91,11 @@ def rows(course, bubblewrap):
         "two/b.ipynb": notebook(centre=WRONG_AXIS),
     }
     (course / "in/absent").mkdir(parents=True)
+    busy = {name: files.pop(name) for name in list(files) if re.match("endless (?!sleep)", name)}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(process, "CPU_LIMIT", 2)
+        patch.setattr(process, "CPU_LIMIT", 0.3)  # too little for the rest: %magics load IPython
+        graded(course, busy, sandbox=True, jobs=3)
+    with pytest.MonkeyPatch.context() as patch:
         patch.setattr(process, "WAIT_LIMIT", 10)
         return graded(course, files, sandbox=True, jobs=3)
 

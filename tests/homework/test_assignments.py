@@ -52,8 +52,7 @@ def test_each_known_mistake_gets_its_own_hint(name, question):
             student.variables[question] = replayed(asked, mistake)
         else:
             student.variables[question] = wrong(*map(student.variables.get, asked.parameters))
-        checked = mistake.id if asked.hidden or asked.check else None
-        assert student.told(question) == [checked, mistake.id]
+        assert student.told(question) == [mistake.id, mistake.id]
 
 
 def replayed(asked, mistake):
@@ -85,6 +84,10 @@ SLIPS = [
     ("to_range", "return result", "return result.clip(low, high)", "clipped"),
     ("to_range", "test.astype(float)", "test.copy()", "truncated"),
     ("to_range", "test.astype(float)", "np.asarray(test, float)", "changed_input"),
+    ("to_range", "(low + high) / 2", "(low + high) // 2", "wrong"),
+    ("peak_normalise", "row.any()", "row.all()", "wrong"),
+    ("nearest_centre", "sum(abs(a - b))", "abs(sum(a - b))", "absolute_too_late"),
+    ("choose_k", "range(2, 7)", "range(2, 6)", "six_not_tried"),
     ("pareto", "pstdev", "stdev", "n_minus_one"),
     ("peak_normalise", "max(abs(row))", "max(row)", "sign_forgotten"),
     (

@@ -68,7 +68,7 @@ def test_a_release_holds_no_secret_and_no_value(name):
     for question, asked in load(name).questions.items():
         if not asked.hidden:
             assert checks[question].keys() == {"form", "parameters", "check", "mistakes"}
-            assert not re.search(r"\d", str(checks[question]["form"]))
+            assert re.fullmatch(r"(\d × )*number", checks[question]["form"])
 
 
 @pytest.mark.parametrize("work", ["answer", "notes", "[]", "{}"])

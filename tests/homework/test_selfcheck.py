@@ -15,6 +15,8 @@ RIGHT = "(test - train.mean(0)) / train.std(0) ** 0.5"
         (f"print('debugging'); np.log(0); return {RIGHT}", None),
         (f"import pandas; return pandas.DataFrame({RIGHT})", None),
         (f"return ({RIGHT}).astype('float32')", None),
+        (f"return ({RIGHT}).round(2)", None),
+        (f"return ({RIGHT}).round(1)", "wrong"),
         (f"print({RIGHT})", "blank"),
         ("return train[99]", "crashed"),
         ("return pareto(train, test)", "crashed"),
@@ -91,6 +93,28 @@ def test_a_value_of_any_form_gets_a_verdict(answer, mistake, recwarn):
     student.run(f"final_centres = {answer}")
     assert student.check("final_centres").mistake.id == mistake
     assert student.mark("final_centres") and not recwarn
+
+
+@pytest.mark.parametrize("shape", [(2,), (2, 1), (1, 2)])
+def test_a_value_may_be_a_row_or_a_column(shape):
+    student = Student("hw2")
+    student.run("final_centres = ck.KMeans(2, init=start).fit(numbers).cluster_centers_")
+    student.run(f"final_centres = final_centres.reshape{shape}")
+    assert student.told("final_centres") == [None, None]
+    assert repr(student.check("final_centres")).startswith("✓")
+
+
+def test_a_value_that_cannot_be_checked_gets_no_tick():
+    student = Student("hw4")
+    student.run("group_counts = [1, 1, 1, 1, 1]")
+    assert repr(student.check("group_counts")).startswith("?") and student.mark("group_counts")
+
+
+def test_a_wrong_form_is_set_beside_the_right_one():
+    def pareto(train, test):
+        return test.ravel()
+
+    assert "give 4 × number. The question asks for 2 × 2 ×" in repr(ck.check("hw1", "pareto"))
 
 
 def test_practice_data_earns_no_points():

@@ -1,13 +1,13 @@
 """Five hundred students' data: their own, free of ties and equally hard."""
 
 from collections import Counter
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist, pdist
-from scipy.stats import zscore
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
@@ -18,10 +18,14 @@ from tests.homework.student import NAMES, Student, load
 CLASS = [str(number) for number in range(2400000, 2400500)]
 
 
+def zscore(X):
+    return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
 def accepted(name, question, answer, *data):
     """Tell whether an answer worked out here, and rounded, passes the key and the self-check."""
     asked, answer = load(name).questions[question], np.round(answer, 2)
-    fits = not asked.check or asked.check(answer, *map(np.asarray, data)) is None
+    fits = asked.check(answer, *map(np.asarray, data)) in ("right", None)
     return fits and np.allclose(answer, asked(*data), rtol=0, atol=0.00501)
 
 
@@ -41,20 +45,21 @@ def test_scaling_changes_the_nearest_patient_and_the_newcomer_leaves_the_range()
         assert before[0] < before[1] - 1 and after[1] < after[0] - 0.01
         assert np.allclose(scaled, scaled.round(2)) and table.min() > 0
         assert ((scaled[3] < 0) | (scaled[3] > 1)).tolist() == [True, False, True]
-        assert properties.scaled(scaled[:3], table) is None
-        assert properties.newcomer_scaled(scaled[3], table, newcomer.to_numpy()) is None
+        assert properties.scaled(scaled[:3], table) == "right"
+        assert properties.newcomer_scaled(scaled[3], table, newcomer.to_numpy()) == "right"
         answers.append(scaled[2])
     assert accepted("hw1", "scaled", scaled[:3], patients)
     assert accepted("hw1", "newcomer_scaled", scaled[3], patients, newcomer)
     assert rarely_shared(answers)
 
 
-def test_body_mass_rules_the_distance_among_everyones_penguins():
+def test_body_mass_rules_the_distance_among_everyones_penguins(monkeypatch):
+    monkeypatch.setattr(variants.datasets, "load", cache(variants.datasets.load))
     for number in CLASS:
         X, y, part = variants.penguins(number)
         assert set(Counter(zip(y, part, strict=True)).values()) == {15, 30}
-        variances = X[part == "train"].var()
-        assert variances["body_mass_g"] > 0.99 * variances.sum()
+        variances = X.to_numpy()[part == "train"].var(axis=0)
+        assert variances[X.columns.get_loc("body_mass_g")] > 0.99 * variances.sum()
 
 
 def test_k_means_by_hand_takes_three_rounds_without_a_tie():
@@ -108,6 +113,12 @@ def test_the_trees_by_hand_have_no_ties():
     assert rarely_shared(answers)
 
 
+def test_the_check_of_complete_linkage_refuses_clusters_that_cross():
+    numbers = np.array([3, 20, 27, 50, 55, 64])
+    assert properties.complete_heights(np.array([5, 7, 14, 24, 61]), numbers) is None
+    assert properties.complete_heights(np.array([5, 7, 14, 23, 61]), numbers) == "wrong"
+
+
 def test_three_readings_stand_clear_but_only_when_scaled():
     answers, stray_scores = [], load("hw3").questions["stray_scores"]
     for number in CLASS:
@@ -117,7 +128,8 @@ def test_three_readings_stand_clear_but_only_when_scaled():
         faulty = np.flatnonzero(high.any(axis=1) & ~high.all(axis=1))
         scores = stray_scores(zscore(X), 5)
         assert len(faulty) == 3 and scores[faulty].min() > 1.5 * np.delete(scores, faulty).max()
-        assert set(stray_scores(X, 5).argsort()[-3:]) != set(faulty)
+        assert properties.faulty_rows(faulty, X) == "right"
+        assert properties.faulty_rows(stray_scores(X, 5).argsort()[-3:], X) == "unscaled"
         answers.append(faulty)
     assert set(load("hw3").questions["faulty_rows"](readings)) == set(faulty)
     assert rarely_shared(answers)
