@@ -10,9 +10,9 @@ from coursekit import plot
 from coursekit.explore.colors import ColorKeeper
 from coursekit.explore.controls import slider
 from coursekit.explore.explorer import Explorer
+from coursekit.methods.features import feature_means
 from coursekit.methods.kmeans import KMeans
 from coursekit.methods.nulls import NULLS, null_sample
-from coursekit.methods.scaling import feature_means
 from coursekit.methods.validity import silhouette_score
 from coursekit.plot.scatter import feature_names, on_plane
 

@@ -9,20 +9,26 @@ from coursekit.methods.inputs import Labels
 class ColorKeeper:
     """Called with each new clustering of the same samples, it returns a colour number a cluster.
 
-    A cluster takes the colour that most of its samples just had. A new one takes a free colour.
+    A cluster takes the colour that most of its samples just had, or at first their number in
+    `start`. A new one takes a free colour. A clustering seen before gets its old colours back.
 
-    >>> keep = ColorKeeper()
-    >>> keep([0, 0, 0, 1, 1]).tolist()
-    [0, 1]
+    >>> keep = ColorKeeper([0, 0, 0, 1, 1])
     >>> keep([1, 2, 2, 0, 0]).tolist()
     [1, 2, 0]
     """
 
-    def __init__(self) -> None:
-        self._worn: Labels = np.zeros(0, dtype=np.intp)  # each sample's colour in the last frame
+    def __init__(self, start: ArrayLike | None = None) -> None:
+        self._worn = np.asarray([] if start is None else start, dtype=np.intp)  # by each sample
+        self._seen: dict[int, Labels] = {}
 
     def __call__(self, labels: ArrayLike) -> Labels:
         clusters = np.asarray(labels)
+        if (key := hash(clusters.tobytes())) not in self._seen:
+            self._seen[key] = self._inherit(clusters)
+        self._worn = self._seen[key][clusters]
+        return self._seen[key]
+
+    def _inherit(self, clusters: Labels) -> Labels:
         colors = np.full(clusters.max() + 1, -1)
         if len(self._worn) == len(clusters):
             shared = np.zeros((len(colors), self._worn.max() + 1))
@@ -33,5 +39,4 @@ class ColorKeeper:
                 shared[cluster], shared[:, color] = 0, 0
         free = sorted(set(range(len(colors))) - set(colors.tolist()))
         colors[colors < 0] = free[: np.count_nonzero(colors < 0)]
-        self._worn = colors[clusters]
         return colors

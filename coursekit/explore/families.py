@@ -48,9 +48,7 @@ def memberships(X: ArrayLike, k: int = 3) -> Explorer:
         }
         worn = keep_colors(hard.labels_)[hard.labels_]
         for panel, (name, table) in zip(ax, tables.items(), strict=True):
-            like_kmeans = ColorKeeper()
-            like_kmeans(worn)
-            colors = like_kmeans(table.argmax(axis=1))
+            colors = ColorKeeper(worn)(table.argmax(axis=1))  # as like those of k-means as can be
             plot.memberships(X, table, colors=colors, equal=False, title=name, ax=panel)
             panel.label_outer()
         counts = (f"{name} {(t.max(axis=1) < UNDECIDED).sum()}" for name, t in tables.items())

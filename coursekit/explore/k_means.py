@@ -8,18 +8,15 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from coursekit import plot
-from coursekit.explore.colors import ColorKeeper
 from coursekit.explore.controls import scaling_slider, slider
 from coursekit.explore.explorer import Explorer
-from coursekit.explore.views import fixed_view
+from coursekit.explore.views import MOST_CLUSTERS, agreement, class_colors, fixed_view
 from coursekit.methods.distances import distance_shares
 from coursekit.methods.inputs import Floats, Samples, as_labels, as_samples
 from coursekit.methods.kmeans import KMeans
 from coursekit.methods.scaling import scale
-from coursekit.methods.validity import adjusted_rand_score
 from coursekit.plot.scatter import feature_names
 
-MOST_CLUSTERS = 10  # as many as there are colours
 MOST_BARS = 13
 
 
@@ -43,9 +40,7 @@ def kmeans(
     names = [_shorten(names[feature]) for feature in widest]
     if len(names) > MOST_BARS:
         names[MOST_BARS - 1 :] = [f"the other {len(names) - MOST_BARS + 1}"]
-    keep_colors = ColorKeeper()
-    if known is not None and known.max() < MOST_CLUSTERS:
-        keep_colors(known)  # so that clusters start in their classes' colours
+    keep_colors = class_colors(known)
 
     @cache
     def scaled(scaling: str) -> tuple[Samples, Floats]:
@@ -59,10 +54,8 @@ def kmeans(
         centers = np.column_stack([np.bincount(labels, x) / sizes for x in view.to_numpy().T])
         plot.clusters(view, labels, centers, colors=keep_colors(labels), equal=False, ax=ax[0])
         plot.shares(shares, names, "share of squared distance", ax=ax[1])
-        caption = f"k = {k}, {scaling}: inertia {model.inertia_:,.{_decimals(model.inertia_)}f}"
-        if known is not None:
-            caption += f", agreement with the classes {adjusted_rand_score(known, labels):.2f}"
-        return f"{caption}."
+        inertia = f"{model.inertia_:,.{_decimals(model.inertia_)}f}"
+        return f"k = {k}, {scaling}: inertia {inertia}{agreement(known, labels)}."
 
     most = min(max(k, MOST_CLUSTERS), len(np.unique(samples, axis=0)))
     return Explorer(

@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 from coursekit import plot
 from coursekit.explore.controls import scaling_slider, slider
 from coursekit.explore.explorer import Explorer
+from coursekit.explore.views import agreement
+from coursekit.methods.features import feature_means
 from coursekit.methods.inputs import Labels, Samples, as_labels, as_samples
 from coursekit.methods.kmeans import KMeans
 from coursekit.methods.nulls import as_varied_samples
 from coursekit.methods.pca import PCA
-from coursekit.methods.scaling import feature_means, scale
-from coursekit.methods.validity import adjusted_rand_score
+from coursekit.methods.scaling import scale
 from coursekit.plot.scatter import on_plane
 from coursekit.plot.style import PALE, dots
 
@@ -73,10 +74,8 @@ def reduced_kmeans(X: ArrayLike, y: ArrayLike) -> Explorer:
         means = [samples[labels == j].mean(axis=0) for j in order]
         plot.images(means, max(5, math.ceil(k / 2)), ax=ax)
         kept = components(scaling)[0].explained_variance_ratio_[:dimensions].sum()
-        return (
-            f"{dimensions} of {most} dimensions, {scaling}: {kept:.0%} of the variance, "
-            f"agreement with the classes {adjusted_rand_score(known, labels):.2f}."
-        )
+        said = f"{dimensions} of {most} dimensions, {scaling}: {kept:.0%} of the variance"
+        return f"{said}{agreement(known, labels)}."
 
     return Explorer(
         draw,

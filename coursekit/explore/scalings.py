@@ -96,9 +96,10 @@ def outlier(X: pd.DataFrame, y: ArrayLike, values: Sequence[float]) -> Explorer:
         scaled = pd.DataFrame(Z, columns=X.columns)
         plot.clusters(scaled, codes, title="scaled, outlier not drawn", ax=ax[1])
         nearest = nearest_neighbors(Z, Z, 11, "euclidean")[1][:, 1:]
+        share, alike = distance_shares(Z)[0], np.mean(codes[nearest] == codes[:, None])
         return (
-            f"{feature} has {distance_shares(Z)[0]:.0%} of the squared distance. Of a sample's "
-            f"ten nearest neighbours, {np.mean(codes[nearest] == codes[:, None]):.0%} share its class."
+            f"{feature} has {share:.0%} of the squared distance. "
+            f"Neighbours of the same class: {alike:.0%}."
         )
 
     return Explorer(

@@ -40,8 +40,8 @@ def merge_by_hand(numbers: ArrayLike, chosen: str) -> Explorer:
         if unknown := [word for word in words if word not in names]:
             raise ValueError(f"{unknown[0]!r} is not among the numbers {' '.join(names)}.")
         yours = merge_chosen(x, [names.index(word) for word in words])
-        left = _draw_merges(ax[0], yours, names, step, "A chosen cluster and its nearest")
-        right = _draw_merges(ax[1], usual, names, step, "The closest pair of all")
+        left = _draw_merges(ax[0], yours, names, step, "a chosen cluster and its nearest")
+        right = _draw_merges(ax[1], usual, names, step, "the closest pair of all")
         return f"Left: {left}. Right: {right}." if step else "Each sample is a cluster of its own."
 
     return Explorer(
@@ -93,15 +93,9 @@ def _leavers(X: ArrayLike, n: int, n_splits: int) -> Iterator[tuple[Labels, list
     labels = np.zeros(n, dtype=np.intp)
     yield labels.copy(), [], "All the samples start in one cluster."
     for number, split in enumerate(islice(divisive_steps(X), n_splits), start=1):
-        said = (
-            f"the widest cluster is {split.height:.3g} across, and its most distant sample leaves"
-        )
+        said = f"the widest cluster is {split.height:.3g} across. Its most distant sample leaves"
         for row in split.splinter.tolist():
             labels[row] = number
             yield labels.copy(), [row], f"Split {number}: {said}."
             said = "this sample is nearer to those that left than to the rest, so it follows"
-        yield (
-            labels.copy(),
-            [],
-            f"Split {number} is done: no other sample is nearer to those that left.",
-        )
+        yield labels.copy(), [], f"Split {number} is done: no other sample wants to follow."

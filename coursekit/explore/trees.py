@@ -11,8 +11,7 @@ from coursekit import plot
 from coursekit.explore.colors import ColorKeeper
 from coursekit.explore.controls import scaling_slider, slider
 from coursekit.explore.explorer import Explorer
-from coursekit.explore.k_means import MOST_CLUSTERS
-from coursekit.explore.views import fixed_view
+from coursekit.explore.views import MOST_CLUSTERS, agreement, class_colors, fixed_view
 from coursekit.methods.agglomerative import AgglomerativeClustering
 from coursekit.methods.divisive import DivisiveClustering
 from coursekit.methods.hierarchy import Hierarchy
@@ -54,7 +53,7 @@ def hierarchy(
     check_count(k, "k", high=len(samples))
     known = None if y is None else as_labels(y, len(samples), "y")[1]
     view = fixed_view(X, features)
-    keep_colors = ColorKeeper()
+    keep_colors = class_colors(known)
 
     @cache
     def grow(method: str, scaling: str) -> Hierarchy:
@@ -66,11 +65,8 @@ def hierarchy(
         colors = keep_colors(labels)
         plot.clusters(view, labels, colors=colors, equal=False, ax=ax[0])
         dendrogram(tree, labels, colors=colors, cut=_level(tree, k), ax=ax[1])
-        sizes = ", ".join(map(str, np.sort(np.bincount(labels))[::-1]))
-        caption = f"k = {k}, {method}, {scaling}: cluster sizes {sizes}"
-        if known is not None:
-            caption += f"; agreement with the classes {adjusted_rand_score(known, labels):z.2f}"
-        return f"{caption}."
+        sizes = " + ".join(map(str, np.sort(np.bincount(labels))[::-1]))
+        return f"k = {k}, {method}, {scaling}: {sizes} samples{agreement(known, labels)}."
 
     return Explorer(
         draw,
@@ -111,23 +107,16 @@ def leave_out(
 
     def draw(ax: Sequence[Axes], row: int, k: int, method: str, scaling: str) -> str:
         labels, after = cluster(k, method, scaling), cluster(k, method, scaling, (row,))
-        before, others, keep_colors = (
-            np.delete(labels, row),
-            view[np.arange(len(view)) != row],
-            ColorKeeper(),
-        )
-        keep_colors(before)
-        after = keep_colors(after)[after]
-        plot.clusters(view, labels, equal=False, title="All samples", ax=ax[0])
-        plot.clusters(others, after, equal=False, title="Without the one at the cross", ax=ax[1])
+        before, others = np.delete(labels, row), view.drop(index=row)
+        after = ColorKeeper(before)(after)[after]
+        plot.clusters(view, labels, equal=False, title="all samples", ax=ax[0])
+        plot.clusters(others, after, equal=False, title="without the one at the cross", ax=ax[1])
         for panel in ax:
             panel.plot(*on_plane(view)[row], **dots(0, 2.4, color=INK, marker="X"))
         if (moved := before != after).any():
             circled(others[moved], ax=ax[1]).lines[-1].set(markersize=11, markeredgewidth=1)
-        agreement = adjusted_rand_score(before, after)
-        return (
-            f"Without row {row}, {moved.sum()} others change cluster: agreement {agreement:z.2f}."
-        )
+        score = adjusted_rand_score(before, after)
+        return f"Without row {row}, agreement {score:z.2f}. Samples that move: {moved.sum()}."
 
     return Explorer(
         draw,

@@ -1,14 +1,19 @@
-"""Where to draw samples of many features, so that they stay put while a slider moves."""
+"""What the explorers of many features share: where to draw, and what to do with known classes."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from coursekit.methods.inputs import as_samples, check_choice
+from coursekit.explore.colors import ColorKeeper
+from coursekit.methods.inputs import Labels, as_samples, check_choice
 from coursekit.methods.pca import PCA
 from coursekit.methods.scaling import scale
+from coursekit.methods.validity import adjusted_rand_score
 from coursekit.plot.scatter import feature_names
+from coursekit.plot.style import COLORS
+
+MOST_CLUSTERS = len(COLORS)
 
 
 def fixed_view(X: ArrayLike, features: Sequence[str] | None = None) -> pd.DataFrame:
@@ -22,3 +27,15 @@ def fixed_view(X: ArrayLike, features: Sequence[str] | None = None) -> pd.DataFr
         return table
     flat = PCA(2).fit_transform(scale(table, "standard"))
     return flat.set_axis(["component 1 of the standardised data", "component 2"], axis=1)
+
+
+def class_colors(known: Labels | None) -> ColorKeeper:
+    """Return a keeper whose clusters start in their classes' colours, if there are enough."""
+    return ColorKeeper(known if known is not None and known.max() < MOST_CLUSTERS else None)
+
+
+def agreement(known: Labels | None, labels: Labels) -> str:
+    """Return the end of a caption: how well the clusters match the classes, if those are known."""
+    if known is None:
+        return ""
+    return f", agreement with the classes {adjusted_rand_score(known, labels):z.2f}"

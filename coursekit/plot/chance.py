@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from coursekit.methods.chance import GapStatistic, NullTest
 from coursekit.plot.figures import axes, panels
 from coursekit.plot.scatter import on_plane
+from coursekit.plot.soft import circled
 from coursekit.plot.style import BLUE, GREY, PALE, RED, dots
 
 
@@ -37,8 +38,7 @@ def gap_curve(gap: GapStatistic, *, title: str = "", ax: Axes | None = None) -> 
     ax = axes(ax)
     ax.vlines(gap.ks, gap.gaps - gap.errors, gap.gaps + gap.errors, color=BLUE)
     ax.plot(gap.ks, gap.gaps, color=BLUE, marker="o")
-    ring = dots(0, 3, markerfacecolor="none", markeredgecolor=RED, markeredgewidth=2)
-    ax.plot(gap.n_clusters, gap.gaps[gap.n_clusters - 1], **ring)
+    circled([[gap.n_clusters, gap.gaps[gap.n_clusters - 1]]], ax=ax)
     ax.set(xlabel=f"k (chosen: {gap.n_clusters})", ylabel="gap")
     ax.set_title(title, parse_math=False)
     ax.margins(0.1)
@@ -57,6 +57,7 @@ def line_up(
     everything = np.concatenate(clouds)
     room = 0.04 * np.ptp(everything, axis=0)
     frame = np.array([everything.min(axis=0) - room, everything.max(axis=0) + room])
+    frame[1, 1] += 4 * room[1]  # the numbers stand above the samples
     if ax is None:
         ax = np.ravel(panels(min(len(clouds), 4), -(-len(clouds) // 4))).tolist()
     for panel in ax[len(clouds) :]:

@@ -85,6 +85,14 @@ def test_a_split_cluster_leaves_its_colour_to_the_larger_part():
     assert np.flatnonzero(keep(after)[after] != worn).tolist() == [17, 18, 19]
 
 
+def test_a_clustering_gets_its_colours_back():
+    keep, two = ColorKeeper(), np.repeat([0, 1], 10)
+    first = keep(two).tolist()
+    keep(np.repeat([0, 1, 2], [10, 6, 4]))
+    keep(np.repeat([0, 1, 2, 3], [10, 3, 3, 4]))  # the third colour is now the commonest of three
+    assert keep(two).tolist() == first
+
+
 def test_stepper_goes_forward_back_and_follows_the_other_controls():
     explorer = Explorer(lambda ax, n, step: f"{step}/{n}", n=[3, 1], step=Stepper(lambda n: n))
     stepper = explorer.controls["step"]

@@ -25,7 +25,7 @@ def test_leaving_a_row_out_reports_the_true_agreement():
     X = np.append(POINTS[:, 0], 50)
     explorer = ck.explore.leave_out(X, row=30, scaling="raw")
     before, after = (fcluster(linkage(x[:, None], "ward"), 3, "maxclust") for x in (X, X[:30]))
-    assert explorer.caption.endswith(f"{adjusted_rand_score(before[:30], after):.2f}.")
+    assert f"agreement {adjusted_rand_score(before[:30], after):.2f}." in explorer.caption
 
 
 def test_a_typed_order_is_followed_and_a_slip_is_explained():
