@@ -13,7 +13,7 @@ dependencies:
   - nbval
   - numpy
   - openpyxl
-  - pandas
+  - pandas>=3.0
   - pytest
   - pytest-xdist
   - scikit-learn
