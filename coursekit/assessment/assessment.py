@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.assessment import page, wording
-from coursekit.assessment.rows import LONELY, Rows, prepare_rows
+from coursekit.assessment.rows import Rows, prepare_rows
 from coursekit.assessment.search import Search
 from coursekit.methods.inputs import Labels, as_samples, check_choice, check_count, check_distinct
 from coursekit.methods.limits import progress
@@ -56,11 +56,15 @@ def assess(
         check_distinct(samples[rows.positions], check_count(k, "k", high=len(rows.searched) // 2))
 
     seed, names = int(rng.integers(2**63)), dict.fromkeys([scaling or COMPARED[0], *COMPARED])
-    searches = [Search(rows.searched, name, seed) for name in progress(names, "Scalings")]
+    searches = [
+        Search(rows.searched, name, seed) for name in progress(names, "Scalings", len(names))
+    ]
     chosen = searches[0] if scaling else _clearest(searches)
     search = chosen if k is None else Search(rows.searched, chosen.scaling, seed, k)
     labels = np.full(len(table), LEFT_OUT)
     labels[features.index] = search.predict(samples)
+    if k is not None and len(set(labels[features.index])) < k:
+        raise ValueError(f"The values are too coarse for {k} clusters. Ask for fewer.")
     return Assessment(labels, table, features, left_out, rows, search, searches, scaling, k, seed)
 
 
@@ -90,6 +94,16 @@ class Assessment:
         return self.search.n_clusters
 
     @property
+    def method(self) -> str:
+        """What draws the clusters: "k-means", "Gaussian mixture" or "linked neighbours"."""
+        return self.search.method
+
+    @property
+    def scaling(self) -> str:
+        """The scaling under which the clusters were found."""
+        return self.search.scaling
+
+    @property
     def verdict(self) -> str:
         """The answer in a few words."""
         return wording.verdict(self)
@@ -103,9 +117,7 @@ class Assessment:
     @property
     def outliers(self) -> pd.DataFrame:
         """The rows of the table that lie far from all others, the loneliest first."""
-        order = np.argsort(-self.rows.loneliness, kind="stable")
-        lonely = order[self.rows.loneliness[order] > LONELY]
-        return self.table.iloc[self.features.index[lonely]]
+        return self.table.iloc[self.features.index[self.rows.outliers]]
 
     @property
     def scalings(self) -> pd.DataFrame:

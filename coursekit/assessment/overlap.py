@@ -9,7 +9,7 @@ from coursekit.methods.chance import NullTest, null_test
 from coursekit.methods.inputs import Floats, Samples
 
 MOST_ROWS, MOST_FEATURES = 1000, 60  # with more, the slightest quirk of a lump is significant
-SIMULATIONS = 199
+SIMULATIONS = 99
 RARE = 0.01  # the p-value to reach
 
 
@@ -20,11 +20,11 @@ def main_axis(X: Samples) -> Floats:
     return (along - along[~upper].mean()) / (along[upper].mean() - along[~upper].mean())
 
 
-def lump_test(X: Samples, rng: np.random.Generator) -> NullTest:
+def lump_test(X: Samples, rng: np.random.Generator) -> NullTest | None:
     """Test whether the samples split in two better than one lump with the same correlations.
 
     Each feature is first bent into a bell shape, keeping the order of its values. That takes away
-    skew and heavy tails, and leaves only what the features show together.
+    skew and heavy tails, and leaves only what the features show together. One feature gives None.
     """
     table = X[:MOST_ROWS, rng.permutation(X.shape[1])[:MOST_FEATURES]]
     bell = np.array([NormalDist().inv_cdf((rank + 0.5) / len(table)) for rank in range(len(table))])
@@ -37,7 +37,8 @@ def lump_test(X: Samples, rng: np.random.Generator) -> NullTest:
     def score(samples: Samples) -> float:
         return best_split(_first_component(bend(samples)))[0]
 
-    return null_test(bend(table), score, "gaussian", SIMULATIONS, rng)
+    test = null_test(bend(table), score, "gaussian", SIMULATIONS, rng)
+    return test if np.ptp(test.simulated) > 1e-9 else None
 
 
 def _first_component(X: Samples) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.assessment import pictures, wording
+from coursekit.methods.scaling import scale
 from coursekit.plot.style import color
 
 if TYPE_CHECKING:
@@ -40,6 +41,12 @@ def shown(cell: Any) -> str:
     return "" if cell is None or cell is pd.NA or cell != cell else str(cell)
 
 
+def _oddest_features(result: Assessment) -> list[str]:
+    """Name, for each outlier, the feature in which it is furthest from the median."""
+    far = scale(result.features, "robust").abs()
+    return far.iloc[result.rows.outliers].idxmax(axis=1).tolist()
+
+
 def _render(template: str, result: Assessment, **more: Any) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("coursekit.assessment"), autoescape=True, trim_blocks=True
@@ -58,6 +65,7 @@ def _render(template: str, result: Assessment, **more: Any) -> str:
         sizes=by_cluster.size(),
         quartiles=[by_cluster.quantile(share) for share in (0.25, 0.5, 0.75)],
         look=lambda cluster: (color(cluster), MARKS[cluster % len(MARKS)]),
+        oddest=_oddest_features(result),
         most_outliers=MOST_OUTLIERS,
         **more,
     )

@@ -1,6 +1,7 @@
 """The report's pictures."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 from coursekit import plot
 from coursekit.assessment.drawing import LINKED
 from coursekit.assessment.search import Border, Search
+from coursekit.methods.chance import NullTest
 from coursekit.methods.distances import pairwise_distances
 from coursekit.methods.inputs import Labels
 from coursekit.methods.pca import PCA
@@ -41,12 +43,13 @@ def chance_picture(search: Search) -> str:
     """Draw the evidence that decided, where a picture can show it."""
     if search.only_overlap and search.n_clusters == search.supported:
         alt = "A histogram along the main axis, beside the scores of simulated lumps."
-        return _picture(lambda *axes: _draw_lump_tests(search, *axes), alt, panels=2)
+        test = search.lump_test
+        return _picture(partial(_draw_lump_test, search, test), alt, panels=2) if test else ""
     winding = search.method == LINKED and search.separated
     if search.n_clusters == 1 or winding or not (border := _weakest_border(search)).dip.strength:
         return ""
     alt = "A histogram of two neighbouring clusters, with the dip between them shaded."
-    return _picture(lambda ax: _draw_border(search, border, ax), alt)
+    return _picture(partial(_draw_border, search, border), alt)
 
 
 def _weakest_border(search: Search) -> Border:
@@ -69,10 +72,10 @@ def _draw_border(search: Search, border: Border, ax: Axes) -> None:
     ax.legend()
 
 
-def _draw_lump_tests(search: Search, left: Axes, right: Axes) -> None:
+def _draw_lump_test(search: Search, test: NullTest, left: Axes, right: Axes) -> None:
     left.stairs(*np.histogram(search.main_axis, BARS), fill=True, color=GREY)
     left.set(xlabel="position on the main axis", ylabel="samples", xticks=[])
-    plot.null_distribution(search.lump_test, "share explained by a split in two", ax=right)
+    plot.null_distribution(test, "share explained by a split in two", ax=right)
 
 
 def _histogram(ax: Axes, values: Any, labels: Labels, edges: Any) -> None:
@@ -83,6 +86,7 @@ def _histogram(ax: Axes, values: Any, labels: Labels, edges: Any) -> None:
         ax.stairs(top, edges, baseline=below, fill=True, color=color(cluster))
         below = top
     ax.set_ylabel("samples")
+    ax.locator_params(axis="y", integer=True)
 
 
 def _picture(draw: Callable[..., None], alt: str, panels: int = 1) -> str:

@@ -9,6 +9,7 @@ from coursekit.methods.neighbors import nearest_neighbors
 
 MOST_ROWS = 5000  # the search takes a random sample of more
 NEIGHBORS = 10
+NEAR = 0.05  # of the features' ranges: however dense the samples, this distance is never unusual
 LONELY = 3  # an outlier is this many times further from its neighbours than is usual
 
 
@@ -18,7 +19,7 @@ class Rows:
 
     searched: Samples
     positions: Labels  # of the searched samples among all the rows
-    loneliness: Floats  # of every row: above `LONELY` for an outlier
+    outliers: Labels  # their positions, the loneliest first
     n_copies: int
     sampled: bool
 
@@ -31,9 +32,9 @@ def prepare_rows(X: Samples, rng: np.random.Generator) -> Rows:
     chosen = rng.permutation(len(kept))[:MOST_ROWS]
     loneliness = _loneliness(smooth, chosen)
     chosen = chosen[loneliness[chosen] <= LONELY]
-    return Rows(
-        smooth[chosen], kept[chosen], loneliness[source], len(X) - len(kept), len(kept) > MOST_ROWS
-    )
+    order = np.argsort(-loneliness[source], kind="stable")
+    outliers = order[loneliness[source][order] > LONELY]
+    return Rows(smooth[chosen], kept[chosen], outliers, len(X) - len(kept), len(kept) > MOST_ROWS)
 
 
 def _without_copies(X: Samples, rng: np.random.Generator) -> tuple[Labels, Labels]:
@@ -59,4 +60,4 @@ def _loneliness(X: Samples, chosen: Labels) -> Floats:
     distances, neighbors = nearest_neighbors(Z[chosen], Z, min(NEIGHBORS, len(chosen) // 3) + 1)
     scores = distances[:, 1:].mean(axis=1)
     nearby = np.percentile(scores[chosen][neighbors[:, 1:]], 25, axis=1)
-    return scores / np.maximum(nearby, np.median(scores))
+    return scores / np.maximum(nearby, max(np.median(scores), NEAR))

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from coursekit.assessment import overlap
-from coursekit.assessment.drawing import LINKED, add_clusters, as_found, redraw
+from coursekit.assessment.drawing import LINKED, Drawing, add_clusters, as_found, redraw
 from coursekit.assessment.valleys import CLEAR, SMALLEST_PIECE, WEAK, cut_at_valleys, join_pieces
+from coursekit.methods.chance import NullTest
 from coursekit.methods.dips import Dip, find_dip, shoulder
 from coursekit.methods.estimator import Transformer
 from coursekit.methods.inputs import Labels, Samples
@@ -37,14 +38,22 @@ class Search:
         self._steps: list[Transformer] = [SCALINGS[scaling]().fit(X)]
         if min(X.shape) > MOST_DIMENSIONS:
             self._steps.append(PCA(MOST_DIMENSIONS).fit(self.transform(X)))
-        self.Z = Z = self.transform(X)
-        links, reach = link_neighbors(Z)
-        self._links = links
-        rng = np.random.default_rng(seed)
+        self.Z = self.transform(X)
+        self._links, self._reach = link_neighbors(self.Z)
+        self._rng = np.random.default_rng(seed)
+        drawing, self.only_overlap = self._find()
+        self.supported = int(drawing.labels.max()) + 1
+        if k not in (None, self.supported):
+            drawing = redraw(self.Z, self._kmeans(k), self._links)
+        self.method, self._model, self.labels = drawing
+        self.n_clusters = int(self.labels.max()) + 1
 
-        bridge = CLEAR if X.shape[1] > 1 else np.inf  # on a line, every sample is a thin bridge
-        islands = find_islands(Z, links, reach, bridge)  # 1. gaps
-        found = self._cut_islands(islands, rng)  # 2. dips
+    def _find(self) -> tuple[Drawing, bool]:
+        """Return the clusters that the data supports, and whether gaps and dips showed none."""
+        Z, links = self.Z, self._links
+        bridge = CLEAR if Z.shape[1] > 1 else np.inf  # on a line, every sample is a thin bridge
+        islands = find_islands(Z, links, self._reach, bridge)  # 1. gaps
+        found = self._cut_islands(islands)  # 2. dips
         drawing = redraw(Z, found, links)  # 3. a method that fits their shape
         if drawing.method != LINKED:  # the borders as it draws them need dips too
             joined = join_pieces(Z, drawing.labels, links, WEAK)
@@ -52,16 +61,12 @@ class Search:
                 drawing = as_found(Z, found)
             elif joined.max() < found.max():
                 drawing = redraw(Z, joined, links)
-        self.only_overlap = not drawing.labels.any()
-        if self.only_overlap:  # 4. groups that overlap too much for gaps or dips
-            drawing = redraw(Z, self._overlapping(rng), links)
-        if drawing.labels.any() and not (drawing.method == LINKED and islands.any()):
-            drawing = add_clusters(Z, drawing, links, rng)  # 5. could it be better?
-        self.supported = int(drawing.labels.max()) + 1
-        if k not in (None, self.supported):
-            drawing = redraw(Z, KMeans(k, random_state=rng).fit_predict(Z), links)
-        self.method, self._model, self.labels = drawing
-        self.n_clusters = int(self.labels.max()) + 1
+        if only_overlap := not drawing.labels.any():  # 4. groups that overlap too much for those
+            drawing = redraw(Z, self._overlapping(), links)
+        winding = drawing.method == LINKED and islands.any()
+        if drawing.labels.any() and not winding:
+            drawing = add_clusters(Z, drawing, links, self._rng)  # 5. would one more be better?
+        return drawing, only_overlap
 
     def transform(self, X: Samples) -> Samples:
         """Return samples in the space where the search was made."""
@@ -84,14 +89,14 @@ class Search:
         return shoulder(self.main_axis)
 
     @cached_property
-    def lump_test(self) -> overlap.NullTest:
+    def lump_test(self) -> NullTest | None:
         """How well the samples split in two, beside simulated single lumps."""
         return overlap.lump_test(self.X, np.random.default_rng(self._seed))
 
     @property
     def beats_lump(self) -> bool:
         """Whether hardly any simulated lump splits as well."""
-        return self.lump_test.p_value <= overlap.RARE
+        return self.lump_test is not None and self.lump_test.p_value <= overlap.RARE
 
     @cached_property
     def borders(self) -> list[Border]:
@@ -119,24 +124,24 @@ class Search:
         middle = np.abs(dip.positions - 0.5) < 1 / 6
         return Border((a, b), dip, float(min(middle.mean(), mixed.mean())))
 
-    def _cut_islands(self, islands: Labels, rng: np.random.Generator) -> Labels:
+    def _cut_islands(self, islands: Labels) -> Labels:
         """Look for valleys within each island."""
-        if not islands.any():
-            return cut_at_valleys(self.Z, self._links, rng)
         labels = np.full(len(islands), -1)
         for island in range(islands.max() + 1):
             Z = self.Z[islands == island]
-            labels[islands == island] = (
-                labels.max() + 1 + cut_at_valleys(Z, link_neighbors(Z)[0], rng)
-            )
+            links = link_neighbors(Z)[0] if islands.any() else self._links
+            labels[islands == island] = labels.max() + 1 + cut_at_valleys(Z, links, self._rng)
         return labels
 
-    def _overlapping(self, rng: np.random.Generator) -> Labels:
+    def _overlapping(self) -> Labels:
         """Accept a weak dip or a shoulder, if the samples also split better than a lump does."""
         none = np.zeros(len(self.Z), np.intp)
         if len(self.Z) < 2 * SMALLEST_PIECE:
             return none
-        two, three = (KMeans(k, random_state=rng).fit_predict(self.Z) for k in (2, 3))
+        two, three = self._kmeans(2), self._kmeans(3)
         found = [join_pieces(self.Z, labels, self._links, WEAK) for labels in (two, three)]
         labels = max([two if self.shoulder >= WEAK else none, *found], key=np.max)
         return labels if labels.any() and self.beats_lump else none
+
+    def _kmeans(self, k: int) -> Labels:
+        return KMeans(k, random_state=self._rng).fit_predict(self.Z)

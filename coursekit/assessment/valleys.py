@@ -25,7 +25,7 @@ def cut_at_valleys(X: Samples, links: Labels, rng: np.random.Generator) -> Label
         score = (int(joined.max()) + 1, -count_links(joined, links).sum())
         if score > best:
             best, labels = score, joined
-        if pieces.max() + 1 >= max(16, 3 * best[0]) and pieces.max() + 1 >= np.sqrt(len(X)):
+        if pieces.max() + 1 >= max(16, 3 * best[0], np.sqrt(len(X))):
             break  # finer pieces are unlikely to show more
     return labels
 
@@ -68,6 +68,5 @@ def _first_cuts(X: Samples, rng: np.random.Generator) -> Iterator[Labels]:
         yield (X[:, feature] > cut).astype(np.intp)
     for k in PIECES:
         if k * SMALLEST_PIECE <= len(X):
-            yield KMeans(
-                k, init="k-means++" if k > 8 else "auto", n_init=1, random_state=rng
-            ).fit_predict(X)
+            start = "auto" if k <= 8 else "k-means++"  # fine pieces need not be the best ones
+            yield KMeans(k, init=start, n_init=1, random_state=rng).fit_predict(X)

@@ -69,6 +69,18 @@ def meaning(result: Assessment) -> str:
     )
 
 
+def warnings(result: Assessment) -> list[str]:
+    """List what should make a reader doubt the verdict."""
+    said = []
+    if result.stability < SHAKY:
+        said.append("The result is unstable: leaving out some rows changes it much.")
+    if result.n_clusters == 1 and (others := [s for s in result.searches if s.n_clusters > 1]):
+        said.append(f"Under the {others[0].scaling} scaling there are {finding(others[0])}.")
+    if len(result.features) < len(result.table) / 2:
+        said.append("Most rows had missing values and were left out.")
+    return said
+
+
 def chance(search: Search) -> str:
     """Give the evidence against chance, or the lack of it."""
     if search.n_clusters == search.supported and search.only_overlap:
@@ -92,7 +104,8 @@ def chance(search: Search) -> str:
 
 
 def _without_valleys(search: Search) -> str:
-    test = search.lump_test
+    if (test := search.lump_test) is None:
+        return "There is no gap or clear dip anywhere."
     better = int((test.simulated >= test.observed).sum())
     lumps = f"Of {len(test.simulated)} simulated lumps, {better} split in two as well as the data"
     if search.n_clusters > 1:

@@ -59,11 +59,11 @@ class FileExplorer(Explorer):
 
     def _take_upload(self, change: Any) -> None:
         for uploaded in change.new:
-            name, files = f"uploaded: {uploaded.name}", self.controls["file"]
-            self._sources[name] = bytes(uploaded.content)
+            name, files = f"uploaded: {uploaded['name']}", self.controls["file"]
+            self._sources[name] = bytes(uploaded["content"])
             self._prepared.cache_clear()
-            with files.hold_trait_notifications():
-                files.options, files.value = list(self._sources), name
+            files.options = list(self._sources)
+            files.value = name
 
     def _read(self, file: str) -> pd.DataFrame:
         options = {} if file.startswith("example: ") else self._reading

@@ -6,7 +6,7 @@ windows of several widths. Differences between counts are given in standard erro
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -34,7 +34,7 @@ def find_dip(A: Samples, B: Samples) -> Dip:
 
     >>> heap = np.linspace(0, 1, 30)[:, None]
     >>> [round(find_dip(heap, heap + shift).strength) for shift in (1, 3)]
-    [1, 6]
+    [0, 6]
     """
     if min(len(A), len(B)) < 3:
         return Dip(0.0, (0.5, 0.5), np.repeat([0.0, 1.0], [len(A), len(B)]))
@@ -42,7 +42,7 @@ def find_dip(A: Samples, B: Samples) -> Dip:
     # From the side, a ring has two heavy ends. So the peaks of hollow clusters count for less.
     discount = max(1, 2 * hollowness(A) * hollowness(B)) if A.shape[1] > 1 else 1
     strongest = (0.0, (0.5, 0.5))
-    for width, counts, between in _windows(positions):
+    for width, counts, between in _windows(positions, WIDTHS):
         left = np.maximum.accumulate(counts)[between - width]
         right = np.maximum.accumulate(counts[::-1])[::-1][between + width]
         strengths = excess(np.minimum(left, right) / discount, counts[between])
@@ -69,7 +69,7 @@ def shoulder(positions: Floats) -> float:
     A flat or bell-shaped lump has none, from whichever side it is seen.
     """
     strongest = 0.0
-    for width, counts, between in _windows(positions):
+    for width, counts, between in _windows(positions, WIDTHS[-3:]):  # a shoulder is broad
         left, middle, right = (counts[between + step] + 0.5 for step in (-width, 0, width))
         expected = np.sqrt(left * right)
         error = np.sqrt(1 + expected / left / 4 + expected / right / 4) / 2  # of a count's root
@@ -114,8 +114,9 @@ def _line(A: Samples, B: Samples) -> Floats:
     return in_b + boost * shifted / lengths
 
 
-def _windows(positions: Floats) -> Iterator[tuple[int, Labels, Labels]]:
+def _windows(positions: Floats, widths: Sequence[int]) -> Iterator[tuple[int, Labels, Labels]]:
     """Yield each width, the count in the window at each bin, and the bins between the centres."""
     below = np.searchsorted(np.sort(positions), np.linspace(-1, 2, 3 * BINS + 1))
-    for width in WIDTHS:
-        yield width, below[width:] - below[:-width], np.arange(BINS, 2 * BINS + 1) - width // 2
+    middles = BINS + np.arange(BINS // 6, BINS - BINS // 6 + 1)  # a dip at a centre is no border
+    for width in widths:
+        yield width, below[width:] - below[:-width], middles - width // 2

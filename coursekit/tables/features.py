@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coursekit.methods.inputs import check_choice
+from coursekit.methods.inputs import LARGEST_EXACT_INTEGER, check_choice
 
 FEWEST_ROWS = 6
 # Last words of a column's name, in English and Finnish. They count only for whole numbers.
@@ -18,8 +18,8 @@ CLASS = re.compile(r"(\b(class|label|cluster|group|ryvÃ¤s|klusteri)|luokka|ryhmÃ
 
 def as_table(X: Any) -> pd.DataFrame:
     """Return an array, list or DataFrame as a DataFrame whose columns are named by texts."""
-    if isinstance(X, str) or not hasattr(X, "__len__"):
-        raise ValueError("assess takes a table. For a file, write ck.assess(ck.read_table(path)).")
+    if not isinstance(X, dict) and np.ndim(X) not in (1, 2):
+        raise ValueError("X must be a table, such as dataset.X or ck.read_table(path).")
     table = pd.DataFrame(X).infer_objects()
     unnamed = isinstance(table.columns, pd.RangeIndex) and not hasattr(X, "columns")
     table = table.rename(columns=lambda name: f"feature {name + 1}" if unnamed else str(name))
@@ -79,6 +79,8 @@ def _why_unusable(column: pd.Series) -> str:
         return "dates or times"
     if column.dtype.kind not in "biuf":
         return "text"
+    if column.dtype.kind in "iu" and _numbers(column).abs().max() > LARGEST_EXACT_INTEGER:
+        return "too long to compute with"
     return "constant" if _numbers(column).nunique() < 2 else ""
 
 
@@ -86,10 +88,11 @@ def _why_unwise(name: str, table: pd.DataFrame) -> str:
     values = _numbers(table[name]).dropna()
     if len(values) < len(table) / 2:
         return "mostly missing"
-    if (values % 1).any():
+    if (values % 1).any() or table.shape[1] == 1:
         return ""
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().lower()
-    counts_rows = len(values) >= 0.9 * (np.ptp(values) + 1) and table.shape[1] > 1
+    counts_rows = len(values) >= 0.9 * (np.ptp(values) + 1)
     if CODE.search(words) or (values.is_unique and (counts_rows or SERIAL.search(words))):
         return "an identifier"
-    return "known classes" if CLASS.search(words) else ""
+    in_blocks = values.is_monotonic_increasing and values.nunique() <= min(10, len(values) / 5)
+    return "probably known classes" if in_blocks or CLASS.search(words) else ""

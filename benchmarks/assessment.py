@@ -1,0 +1,99 @@
+"""`ck.assess`: false alarms, right numbers of clusters, and the time to a finished report."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import coursekit as ck
+from benchmarks.harness import Table
+from coursekit.assessment.command import report
+
+FIRST_SEED = 1_000_000  # the procedure was developed on seeds below 1,000
+RUNS = 60
+LABELLED = "s1 s3 a1 unbalance hepta lsun chainlink engytime twodiamonds target".split()  # noqa: SIM905
+
+
+def correlated(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
+    return ck.scale(rng.normal(size=(n, d)) @ rng.normal(size=(d, d)), "standard")
+
+
+def either(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
+    """Return Gaussian features that are independent in half of the runs."""
+    return correlated(rng, n, d) if rng.random() < 0.5 else rng.normal(size=(n, d))
+
+
+def heavy_tailed(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
+    """Student's t with 3 degrees of freedom, its tails shared by the features or not."""
+    return either(rng, n, d) / np.sqrt(rng.chisquare(3, (n, rng.choice([1, d]))) / 3)
+
+
+LUMPS: dict[str, Callable[[np.random.Generator, int, int], np.ndarray]] = {
+    "uniform": lambda rng, n, d: rng.random((n, d)),
+    "correlated Gaussian": correlated,
+    "log-normal": lambda rng, n, d: np.exp(either(rng, n, d)),
+    "heavy-tailed": heavy_tailed,
+}
+
+
+def mixture(rng: np.random.Generator, n: int, d: int, k: int) -> np.ndarray:
+    """Return k Gaussian groups, the closest two 6 standard deviations apart, in unlike units."""
+    layouts = rng.normal(size=(10, k, d))
+    closest = [ck.pairwise_distances(centers)[np.triu_indices(k, 1)].min() for centers in layouts]
+    centers = layouts[np.argmax(closest)] * 6 / max(closest)
+    return (centers[rng.integers(k, size=n)] + rng.normal(size=(n, d))) * 10 ** rng.uniform(
+        -2, 3, d
+    )
+
+
+def draws(kind: int) -> Iterator[tuple[np.random.Generator, int, int]]:
+    """Yield a generator, 100 to 2,000 rows (evenly on a log scale) and 2 to 10 features."""
+    for seed in range(FIRST_SEED, FIRST_SEED + RUNS):
+        rng = np.random.default_rng([seed, kind])
+        yield rng, round(100 * 20 ** rng.random()), int(rng.integers(2, 11))
+
+
+def simulated() -> Iterator[tuple[str, str, str]]:
+    for kind, (name, lump) in enumerate(LUMPS.items()):
+        alarms = sum(ck.assess(lump(*draw)).n_clusters > 1 for draw in draws(kind))
+        yield f"{name}: clusters claimed", f"{alarms} of {RUNS}", "at most 5%"
+    right = 0
+    for rng, n, d in draws(len(LUMPS)):
+        k = int(rng.integers(2, 9))
+        right += ck.assess(mixture(rng, n, d, k)).n_clusters == k
+    yield "2 to 8 separated groups: right number", f"{right} of {RUNS}", "at least 90%"
+
+
+def labelled(outside: Path | None) -> Iterator[tuple[object, ...]]:
+    sets = {name: ck.datasets.load(name) for name in ("wine", "breast_cancer", "penguins")}
+    pairs = {name: (data.X, data.y) for name, data in sets.items()}
+    if outside:
+        for name in LABELLED:
+            path = outside / "clustering-sets" / name
+            pairs[name] = np.loadtxt(f"{path}.data"), np.loadtxt(f"{path}.labels")
+    for name, (X, y) in pairs.items():
+        result = ck.assess(X, random_state=FIRST_SEED)
+        agreement = ck.adjusted_rand_score(y, result.labels)
+        yield name, len(set(y)), result.verdict, result.method, f"{agreement:.2f}"
+
+
+def times() -> Iterator[tuple[object, ...]]:
+    for n, goal in ((1_000, "about 3"), (100_000, "under 30")):
+        X = mixture(np.random.default_rng(FIRST_SEED), n, 10, 5)
+        with TemporaryDirectory() as folder:
+            np.savetxt(file := Path(folder, "table.csv"), X, "%.6g", ",")
+            start = time.perf_counter()
+            ck.assess(X)._repr_html_()
+            middle = time.perf_counter()
+            report(file)
+            yield f"{n:,}", f"{middle - start:.1f}", f"{time.perf_counter() - middle:.1f}", goal
+
+
+def cases(outside: Path | None) -> Iterator[Table]:
+    yield Table("Assessing simulated tables", ("Data", "Runs", "Goal"), simulated())
+    header = ("Set", "Groups", "Verdict", "Method", "Adjusted Rand index")
+    yield Table("Assessing labelled sets", header, labelled(outside))
+    header = ("Rows", "Report in a notebook", "File to report and spreadsheet", "Goal")
+    yield Table("Seconds to assess 10 features", header, times())
