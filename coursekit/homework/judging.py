@@ -65,7 +65,7 @@ class Expected(NamedTuple):
 
 def is_blank(outcome: Outcome) -> bool:
     """Tell whether nothing has been filled in."""
-    return not outcome.fault and all(leaf is None for leaf in _leaves(outcome.result))
+    return not outcome.fault and all(leaf is None for leaf in leaves(outcome.result))
 
 
 def form(result: Any) -> str:
@@ -83,15 +83,15 @@ def form(result: Any) -> str:
 def _symptom(given: Outcome, right: Outcome) -> Mistake:
     if given.fault:
         return mistakes.CRASHED
-    if "NaN" in _leaves(given.result):
+    if "NaN" in leaves(given.result):
         return mistakes.NOT_A_NUMBER
     return mistakes.WRONG if form(given.result) == form(right.result) else mistakes.WRONG_FORM
 
 
-def _leaves(result: Any) -> Iterator[Any]:
+def leaves(result: Any) -> Iterator[Any]:
     if isinstance(result, list):
         for item in result:
-            yield from _leaves(item)
+            yield from leaves(item)
     else:
         yield result
 

@@ -7,11 +7,12 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from coursekit.homework.judging import Compare, Expected
+from coursekit.homework.judging import TWO_DECIMALS, Compare, Expected, leaves
 from coursekit.homework.mistakes import Mistake
 from coursekit.homework.watching import Case, Outcome, observe, plain, plain_value
+from coursekit.methods.inputs import check_choice
 
 Code = Callable[..., Any]
 
@@ -35,6 +36,9 @@ class Question:
     libraries: bool = False
     check: Code | None = None
     mistakes: dict[Mistake, Code] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_choice(self.compare, "compare", get_args(Compare))
 
     def __call__(self, *arguments: Any) -> Any:
         return self.solution(*arguments)
@@ -87,6 +91,9 @@ class Question:
             if found:
                 why = expected.right[case].detail.replace("\n", " ") or found.id
                 raise ValueError(f"The solution of {name} fails on its {cases}: {why}")
+            results = list(leaves([outcome.result for outcome in expected.right]))
+            if all(isinstance(one, int | float) and abs(one) < TWO_DECIMALS for one in results):
+                raise ValueError(f"On its {cases}, {name} is 0 to two decimals. Add a case.")
             for mistake, outcomes in expected.wrong.items():
                 if (found := expected.judge(outcomes)[0]) != mistake:
                     raise ValueError(
@@ -95,8 +102,12 @@ class Question:
                     )
 
     def _expected(self, run: Callable[[Code], list[Outcome]]) -> Expected:
+        right = run(self.solution)
+        for leaf in leaves([outcome.result for outcome in right]):
+            if str(leaf).startswith("<"):  # all that `plain` knows of it is its type
+                raise ValueError(f"{self.solution.__name__} gives a {leaf}. Give numbers or text.")
         wrong = {mistake: run(code) for mistake, code in self.mistakes.items()}
-        return Expected(run(self.solution), wrong, self.compare)
+        return Expected(right, wrong, self.compare)
 
 
 def function(

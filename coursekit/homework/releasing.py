@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,17 @@ from coursekit.homework.questions import Question
 
 def release(assignment: str, out: Path) -> list[Path]:
     """Write NAME.ipynb and NAME.checks.json in `out`, replacing only an untouched release."""
-    source = load(assignment)
-    notebook = source.notebook()
+    try:
+        source = load(assignment)
+        notebook, checks = source.notebook(), _checks(source)
+    except (ValueError, OSError):
+        raise
+    except Exception as error:  # a slip in the lecturer's own code
+        calls, key = traceback.extract_tb(error.__traceback__), f"{assignment}.py"
+        lines = [f"{key}, line {call.lineno}" for call in calls if call.filename.endswith(key)]
+        where = lines[-1] if lines else assignment
+        raise ValueError(f"{where} fails with {type(error).__name__}: {error}") from error
     notebook.metadata["release"] = _fingerprint(notebook)
-    checks = _checks(source)
     notebook_path, checks_path = out / f"{assignment}.ipynb", out / f"{assignment}.checks.json"
     if notebook_path.exists() and not _is_untouched(notebook_path):
         raise ValueError(f"{notebook_path} holds someone's work. Move it, or use another folder.")

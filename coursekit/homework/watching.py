@@ -35,20 +35,22 @@ class _Stop(BaseException):
 
 
 def plain(thing: Any) -> Any:
-    """Return arrays, tables and tuples as nested lists, and `...` as None.
+    """Return arrays, tables, tuples and dicts as nested lists, and `...` as None.
 
     >>> plain((np.arange(2), np.float32("inf"), ...))
     [[0, 1], 'NaN', None]
     """
     if hasattr(thing, "__array__"):
         thing = np.asarray(thing).tolist()
+    if isinstance(thing, dict):
+        thing = sorted(thing.items(), key=lambda item: str(item[0]))
     if isinstance(thing, list | tuple | set | range):
         return [plain(item) for item in thing]
     if isinstance(thing, float):
         return round(thing, 9) + 0.0 if math.isfinite(thing) else "NaN"
     if thing is None or thing is ...:
         return None
-    return thing if isinstance(thing, int | str) else f"a {type(thing).__name__}"
+    return thing if isinstance(thing, int | str) else f"<{type(thing).__name__}>"
 
 
 def plain_value(thing: Any) -> Any:

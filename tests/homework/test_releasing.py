@@ -61,6 +61,10 @@ def test_nothing_secret_is_in_the_wheel_or_the_sdist(tmp_path):
     assert not leaks(b"".join(set(files.values())).decode("utf-8", errors="ignore"))
 
 
+def test_nothing_secret_is_in_the_docs():
+    assert not leaks("".join(p.read_text(encoding="utf-8") for p in ROOT.glob("docs/**/*.md")))
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_a_release_holds_no_secret_and_no_value(name):
     assert not leaks("".join(p.read_text(encoding="utf-8") for p in RELEASED.glob(f"{name}.*")))
@@ -91,6 +95,7 @@ def fifth(tmp_path, monkeypatch):
     folder = tmp_path / "instructor" / "homework"
     folder.mkdir(parents=True)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tests.homework.student.load", load.__wrapped__)  # each test has its own
 
     def write(old="", new=""):
         assert old in page
@@ -123,6 +128,11 @@ def test_the_documented_fifth_assignment_works(fifth, tmp_path):
         ("X.min(axis=0)", "X.minimum()", "solution of midrange fails on its probes: Attribute"),
         ("return X.mean(axis=0)", "return midrange(X)", "mistake mean is judged as right"),
         ("hidden=[", "hidden=[([[0, 1], [1, 2], [8, 9]],), ", "also a probe"),
+        ("(min(numbers) +", "(least(numbers) +", r"hw5.py, line 6 fails with NameError"),
+        ("def middle(numbers):", "def middle(numbers)", r"SyntaxError.*hw5.py, line 5"),
+        ("@value(points=1)", "@value(points=1, compare='any')", "compare must be"),
+        ("return (X.min(axis=0) + X.max(axis=0)) / 2", "return iter(X)", "gives a <"),
+        ("X.max(axis=0)) / 2", "X.max(axis=0)) / 1e5", "0 to two decimals"),
         ("[8, 9]],)", "[8, 9]])", "tuples of arguments"),
         ('"""This is the mean', '# """This is the mean', "a docstring"),
     ],
@@ -132,6 +142,16 @@ def test_a_slip_in_a_new_assignment_is_explained(fifth, tmp_path, old, new, mess
     with pytest.raises(ValueError, match=message):
         release("hw5", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_dict_is_compared_by_its_contents(fifth, tmp_path):
+    fifth("return (X.min(axis=0) + X.max(axis=0)) / 2", "return {'a': X.min(), 'b': X.max()}")
+    release("hw5", tmp_path)
+    student = Student("hw5")
+    student.run("def midrange(X): return {'b': X.max(), 'a': X.min()}")
+    assert student.told("midrange") == [None, None]
+    student.run("def midrange(X): return {'a': X.max(), 'b': X.min()}")
+    assert student.told("midrange") == ["wrong", "wrong"]
 
 
 def test_an_unknown_assignment_is_explained(tmp_path):
