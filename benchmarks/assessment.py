@@ -13,7 +13,8 @@ from coursekit.assessment.command import report
 
 FIRST_SEED = 1_000_000  # the procedure was developed on seeds below 1,000
 RUNS = 60
-LABELLED = "s1 s3 a1 unbalance hepta lsun chainlink engytime twodiamonds target".split()  # noqa: SIM905
+LABELLED = ("s1", "s3", "a1", "unbalance", "hepta", "lsun", "chainlink", "engytime", "twodiamonds")
+LABELLED += ("target", "a3", "birch2")  # the last two were not looked at in development
 
 
 def correlated(rng: np.random.Generator, n: int, d: int) -> np.ndarray:

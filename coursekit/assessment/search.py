@@ -18,7 +18,7 @@ from coursekit.methods.pca import PCA
 from coursekit.methods.scaling import SCALINGS
 
 MOST_DIMENSIONS = 30  # more features than this are reduced by PCA
-FEW = 0.05  # two clusters are separated if under this share of their samples lies between them
+FEW_BETWEEN, FEW_LINKED = 0.05, 0.02  # shares of two clusters' samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Border:
 
     clusters: tuple[int, int]
     dip: Dip
-    between: float  # the share of their samples that lie between them
+    separated: bool
 
 
 class Search:
@@ -108,21 +108,20 @@ class Search:
     def separated(self) -> bool:
         """Whether there are clusters, and few samples lie between any two."""
         distinct = bool(self.labels.any()) and not self.only_overlap
-        return distinct and all(border.between < FEW for border in self.borders)
+        return distinct and all(border.separated for border in self.borders)
 
     def border(self, a: int, b: int) -> Border:
         """Measure the border of two clusters.
 
-        A sample lies between them if it is in the middle third of the line from centre to centre.
-        Winding clusters have no such line, so there it is one with a neighbour in the other
-        cluster. The smaller share counts.
+        They are separated if few samples lie in the middle third of the line between the centres.
+        Winding clusters have no such line, so it is also enough that very few are linked across.
         """
         rows = np.concatenate([np.flatnonzero(self.labels == cluster) for cluster in (a, b)])
         dip = find_dip(self.Z[self.labels == a], self.Z[self.labels == b])
         other = a + b - self.labels[rows]
         mixed = (self.labels[self._links[rows]] == other[:, None]).any(axis=1)
         middle = np.abs(dip.positions - 0.5) < 1 / 6
-        return Border((a, b), dip, float(min(middle.mean(), mixed.mean())))
+        return Border((a, b), dip, bool(middle.mean() < FEW_BETWEEN or mixed.mean() < FEW_LINKED))
 
     def _cut_islands(self, islands: Labels) -> Labels:
         """Look for valleys within each island."""
