@@ -7,6 +7,8 @@ import ipywidgets as widgets
 
 from coursekit.methods.scaling import SCALINGS
 
+GAP = "2px 1em 2px 2px"
+
 
 def slider(values: Iterable[Any], start: Any = None, label: str = "") -> Any:
     """Return a slider over numbers or names, such as `range(1, 9)` or `["raw", "standard"]`."""
@@ -61,11 +63,13 @@ def control_bar(controls: dict[str, Any]) -> Any:
     for name, control in controls.items():
         control.description = control.description or name.replace("_", " ")
         control.style.description_width = "initial"
-        control.layout.width = control.layout.width or f"{20 + len(control.description) / 2}em"
-        control.layout.margin = "2px 1.5em 2px 2px"
+        control.layout.width = control.layout.width or f"{17 + len(control.description) / 2}em"
+        control.layout.margin = GAP
         row.append(control)
         if isinstance(control, Stepper):
-            row.append(widgets.HBox([control.back, control.forward, control.play]))
+            row.append(
+                widgets.HBox([control.back, control.forward, control.play], layout={"margin": GAP})
+            )
     return widgets.HBox(row, layout={"flex_flow": "row wrap"})
 
 
