@@ -1,13 +1,11 @@
 """Moodle's grading worksheet. Its headers are localised, so columns are told by their contents."""
 
-import csv
-import io
 import re
 from collections.abc import Collection, Mapping
 
 from coursekit.homework.variants import tidy_number
 from coursekit.tables.text import read_text
-from coursekit.tables.writing import as_text
+from coursekit.tables.writing import as_text, csv_bytes
 
 NUMBER = re.compile(r"\d+([.,]\d+)?")
 
@@ -57,12 +55,11 @@ class Worksheet:
 
     def filled(self, shares: Mapping[str, float]) -> bytes:
         """Return the worksheet with these participants' shares of the maximum as their grades."""
-        writer = csv.writer(file := io.StringIO())
-        writer.writerow(self.header)
+        lines = [self.header]
         for participant, row in self.rows.items():
             cells = [cell if cell == "-" else as_text(cell) for cell in row]  # "-" is "no date"
             if participant in shares:  # Moodle would skip a grade above the maximum
                 grade = f"{min(shares[participant], 1) * self.maximum:.2f}"
                 cells[self.grade] = grade.replace(".", ",") if "," in row[self.grade + 1] else grade
-            writer.writerow(cells)
-        return file.getvalue().encode("utf-8-sig")
+            lines.append(cells)
+        return csv_bytes(lines)

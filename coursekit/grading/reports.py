@@ -1,6 +1,5 @@
 """What comes out: grades.csv, feedback, the class summary and the files for Moodle."""
 
-import csv
 import hashlib
 import io
 import re
@@ -11,13 +10,13 @@ from itertools import count
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader
-from markupsafe import Markup, escape
 
 from coursekit.files import course_folder
 from coursekit.grading.moodle import Worksheet
 from coursekit.grading.records import Mark, Records, Result, replace
 from coursekit.grading.submissions import Submission, plain_name
-from coursekit.tables.writing import as_text
+from coursekit.homework.mistakes import as_html
+from coursekit.tables.writing import as_text, csv_bytes
 
 COMMONEST = 8  # mistakes that fit on the summary's page
 
@@ -128,13 +127,12 @@ def _rows(records: Records, worksheet: Worksheet | None) -> list[Row]:
 
 
 def _grades(rows: list[Row], worth: dict[str, float]) -> bytes:
-    writer = csv.writer(file := io.StringIO())
-    writer.writerow(["student", "points", "max_points", "status", *worth])
+    lines = [["student", "points", "max_points", "status", *worth]]
     for row in rows:
         marks = [row.marks[name].points if row.marks else None for name in worth]
         points = ["" if n is None else f"{n:g}" for n in (row.points, sum(worth.values()), *marks)]
-        writer.writerow([as_text(row.label), *points[:2], row.status, *points[2:]])
-    return file.getvalue().encode("utf-8-sig")
+        lines.append([as_text(row.label), *points[:2], row.status, *points[2:]])
+    return csv_bytes(lines)
 
 
 def _class_figures(rows: list[Row], worth: dict[str, float]) -> dict[str, object]:
@@ -158,10 +156,6 @@ def _lesson(number: int) -> Path | None:
     return next(course_folder("notebooks").glob(f"{number:02}_*.ipynb"), None)
 
 
-def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
-
-
 def _digest(content: bytes) -> bytes:
     return hashlib.sha256(content).hexdigest().encode()
 
@@ -171,4 +165,4 @@ def _page(template: str, **values: object) -> bytes:
 
 
 TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
-TEMPLATES.filters |= {"lesson": _lesson, "with_code": _with_code, "g": "{:g}".format}
+TEMPLATES.filters |= {"lesson": _lesson, "as_html": as_html, "g": "{:g}".format}

@@ -21,30 +21,35 @@ def review_notebook(
     cells: list[Cell],
     verdicts: Mapping[str, Mistake | None],
 ) -> NotebookNode:
-    """Return the release with the student's answers and saved outputs, hints and rubrics."""
+    """Return the release with the student's answers and saved outputs, hints and rubrics.
+
+    The written answers come first, each with its question: nobody should scroll 300 notebooks.
+    """
     added: dict[str, list[Cell]] = {}  # the student's own cells, by the cell that they follow
     anchor = release.cells[0].id
     for cell in cells:
         anchor = cell.name or anchor
         if not cell.name:
             added.setdefault(anchor, []).append(cell)
-    notebook, originals = copy.deepcopy(release), release.cells
-    for original, shown in zip(originals, notebook.cells[:], strict=True):
-        copies = [cell for cell in cells if cell.name == original.id]
-        after = list(map(_own_cell, added.get(original.id, [])))
-        if original.id.endswith("-check"):
-            mistake = verdicts[original.id.removesuffix("-check")]
-            shown.outputs = [v4.new_output("stream", text=mistake.hint if mistake else "Right.")]
-        elif original.id in assignment.written:
+    first: list[list[NotebookNode]] = []
+    rest: list[list[NotebookNode]] = []
+    for shown in copy.deepcopy(release.cells):
+        copies = [cell for cell in cells if cell.name == shown.id]
+        group = [shown, *map(_own_cell, added.get(shown.id, []))]
+        if shown.id in assignment.written:
             shown.source = "".join(map(_as_text, copies)) or "*No answer in this cell.*"
-            rubric = assignment.written[original.id].rubric
-            after.append(v4.new_markdown_cell(f"#### Rubric\n\n{rubric}"))
-        elif copies and original.cell_type == "code":
+            question = rest.pop() if rest and rest[-1][0].cell_type == "markdown" else []
+            rubric = f"#### Rubric\n\n{assignment.written[shown.id].rubric}"
+            first.append([*question, *group, v4.new_markdown_cell(rubric)])
+            continue
+        if shown.id.endswith("-check"):
+            mistake = verdicts[shown.id.removesuffix("-check")]
+            shown.outputs = [v4.new_output("stream", text=mistake.hint if mistake else "Right.")]
+        elif copies and shown.cell_type == "code":
             shown.source = "\n\n".join(dict.fromkeys(cell.source for cell in copies))
             shown.outputs = _outputs(copies[-1])
-        place = notebook.cells.index(shown) + 1
-        notebook.cells[place:place] = after
-    return notebook
+        rest.append(group)
+    return NotebookNode(release, cells=[cell for group in first + rest for cell in group])
 
 
 def _own_cell(cell: Cell) -> NotebookNode:

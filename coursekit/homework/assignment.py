@@ -72,7 +72,8 @@ class Assignment:
 
 def load(name: str) -> Assignment:
     """Read `instructor/homework/NAME.md` and `NAME.py`, from here or from the course's checkout."""
-    for folder in (Path("instructor", "homework"), course_folder("instructor") / "homework"):
+    for instructor in (Path.cwd() / "instructor", course_folder("instructor")):
+        folder = instructor / "homework"
         if name in (path.stem for path in folder.glob("*.md")):
             break
     else:

@@ -1,5 +1,7 @@
 """What a student is told: a mistake, and those that can be made in any question."""
 
+import html
+import re
 from typing import NamedTuple
 
 
@@ -9,6 +11,15 @@ class Mistake(NamedTuple):
     id: str
     hint: str
     lesson: int | None = None
+
+
+def as_html(hint: str) -> str:
+    """Return a hint as HTML in which its text stays text.
+
+    >>> as_html("Use `a < b`.")
+    'Use <code>a &lt; b</code>.'
+    """
+    return re.sub("`(.+?)`", r"<code>\1</code>", html.escape(hint))
 
 
 BLANK = Mistake("blank", "There is no answer.")

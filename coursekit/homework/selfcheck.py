@@ -48,7 +48,7 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         colour = COLOURS[self._sign()]
-        message = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(self._message()))
+        message = mistakes.as_html(self._message())
         detail = self.detail and f'<pre style="margin: 0.6em 0 0">{html.escape(self.detail)}</pre>'
         style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
         return f'<div style="{style}">{message}{detail}</div>'

@@ -11,8 +11,8 @@ from coursekit.grading.batch import grade
 from coursekit.grading.moodle import Worksheet
 from coursekit.grading.records import Records
 from coursekit.grading.submissions import open_submissions
-from coursekit.homework.assignment import load
 from tests.grading.classroom import KEY, WRONG_AXIS, graded, hand_in, notebook, read_grades
+from tests.homework.student import load
 
 WORKSHEET = """\ufeffTunniste,"Koko nimi",Tunnistenumero,Tila,Arviointi,Maksimi,Avoin,Muokattu
 "Osallistuja 11","Opiskelija Ä 001",0123,Palautettu,,"14,00",Kyllä,-
@@ -39,7 +39,8 @@ def give_mark(out, student, points):
 
 
 @pytest.mark.parametrize("name", ["hw1", "hw2", "hw3", "hw4"])
-def test_the_solution_of_each_assignment_scores_full(bubblewrap, tmp_path, name):
+def test_the_solution_of_each_assignment_scores_full(bubblewrap, tmp_path, name, monkeypatch):
+    monkeypatch.setattr(batch, "load", load)  # which has the keys already
     assignment = load(name)
     hand_in(tmp_path / "in", {"a.ipynb": json.dumps(assignment.solved("2400001")).encode()})
     grade(name, tmp_path / "in", tmp_path / "out")

@@ -46,6 +46,7 @@ def test_a_mark_given_in_the_browser_reaches_the_reports(browser, tmp_path):  # 
         page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
         shown = page.inner_text("#notebook")
         assert all(text in shown for text in ("My reason.", SCRIPT, "Secret rubric", "your `axis`"))
+        assert shown.index("Why centre?") < shown.index("My reason.") < shown.index("Add up")
         for field, typed in (("#why", "2.5"), ("#why-comment", "Say <b>why</b>.")):
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.fill(field, typed)
