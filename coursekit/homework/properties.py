@@ -97,9 +97,11 @@ def full_seconds(answer: Floats, size: Floats, full_size: Floats, *seconds: Floa
 
 
 def group_counts(answer: Floats, *_: Floats) -> str | None:
-    """At least one table has no groups."""
+    """Some tables have groups, and some have none."""
     if answer.min() < 1:
         return "zero_for_none"
+    if answer.max() == 1:
+        return "nothing_accepted"
     return "clusters_taken_as_proof" if answer.min() > 1 else None
 
 

@@ -19,7 +19,7 @@ points.
 Write each answer in the cell made for it, and run the `ck.check` cell under it as often as you \
 like. It costs nothing, and it knows the usual mistakes. A question earns all its points or none, \
 and two decimals are always enough. Grading tries your functions on other inputs of the same \
-kinds. Add cells of your own wherever you want.
+kinds. Add cells of your own wherever you want, but keep each under 20 seconds.
 
 When you are done, choose *Kernel → Restart Kernel and Run All Cells*, read the checks once more, \
 save, and hand in this file."""

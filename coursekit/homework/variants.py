@@ -88,9 +88,12 @@ def households(number: object) -> pd.DataFrame:
     """Simulate the electricity use of households in four or five groups of different sizes."""
     rng = generator(number, "households")
     sizes = [50, *rng.randint(25, 40, rng.randint(3, 5))]
-    values = [6000, 0.2, 0.3] + _groups(rng, sizes, n_features=3, apart=1) * [12000, 0.3, 0.25]
+    groups = _groups(rng, sizes, n_features=3, apart=1)
+    while np.abs(groups.mean(axis=0) - 0.5).max() > 0.15:  # or robust scaling would miss the groups
+        groups = _groups(rng, sizes, n_features=3, apart=1)
+    values = [6000, 0.2, 0.3] + groups * [12000, 0.3, 0.25]
     columns = ["use (kWh a year)", "share used at night", "share used in winter"]
-    return pd.DataFrame(values, columns=columns).round(3).round({columns[0]: 0})
+    return _table(values, columns, decimals=3)
 
 
 def six_numbers(number: object) -> list[int]:
@@ -109,7 +112,7 @@ def pump_readings(number: object) -> pd.DataFrame:
     levels[:3] = np.eye(3, dtype=int) ^ rng.randint(2, size=(3, 1))
     values = [1200, 50, 2] + _scattered(rng, levels) * [1600, 20, 2.5]
     columns = ["speed (1/min)", "temperature (°C)", "vibration (mm/s)"]
-    return pd.DataFrame(values, columns=columns).round(2).round({columns[0]: 0})
+    return _table(values, columns, decimals=2)
 
 
 def hopkins_numbers(number: object) -> tuple[list[int], list[int], list[int]]:
@@ -143,12 +146,17 @@ def five_tables(number: object) -> dict[str, pd.DataFrame]:
     }
 
 
+def _table(values: Samples, columns: list[str], decimals: int) -> pd.DataFrame:
+    """Round the values as a meter would: the first, widest feature to whole numbers."""
+    return pd.DataFrame(np.c_[values[:, 0].round(), values[:, 1:].round(decimals)], columns=columns)
+
+
 def _groups(rng: np.random.RandomState, sizes: list[int], n_features: int, apart: int) -> Samples:
     """Put groups on the corners of a cube. Any two differ in at least `apart` features."""
     while True:
         corners = rng.randint(2, size=(len(sizes), n_features))
-        differences = (corners[:, None] != corners).sum(axis=2)[np.triu_indices(len(sizes), 1)]
-        if differences.min() >= apart and np.ptp(corners, axis=0).all():
+        close = (corners[:, None] != corners).sum(axis=2) < apart
+        if close.sum() == len(sizes) and np.ptp(corners, axis=0).all():  # each to itself alone
             return _scattered(rng, np.repeat(corners, sizes, axis=0))
 
 

@@ -226,6 +226,13 @@ def clusters_taken_as_proof(tables):
 
 
 @group_counts.mistake(lesson=7)
+def nothing_accepted(tables):
+    """You accept no table. With 19 lookalikes p cannot fall below 0.05, so `<` asks too much.
+    And is a lower `leftover` the better one in your code?"""
+    return [1] * len(tables)
+
+
+@group_counts.mistake(lesson=7)
 def zero_for_none(tables):
     """A table without groups is one lump, so give 1 for it."""
     return [count if count > 1 else 0 for count in group_counts(tables)]

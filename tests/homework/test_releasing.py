@@ -18,7 +18,8 @@ RELEASED, ROOT = course_folder("notebooks") / "homework", KEYS.parent.parent
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in KEYS.glob("*.md")))
-def test_the_release_is_not_stale(name, tmp_path):
+def test_the_release_is_not_stale(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("coursekit.homework.releasing.load", load)  # which has the keys already
     for path in release(name, tmp_path):
         mend = f"Run: coursekit homework release {name} --out notebooks/homework"
         assert path.read_bytes() == (RELEASED / path.name).read_bytes(), mend
@@ -76,15 +77,16 @@ def test_a_release_holds_no_secret_and_no_value(name):
 
 
 @pytest.mark.parametrize("work", ["answer", "notes", "[]", "{}"])
-def test_only_an_untouched_release_is_replaced(work, tmp_path):
+def test_only_an_untouched_release_is_replaced(work, fifth, tmp_path):
+    fifth()
     out = tmp_path / "läksyt 1"
-    path, _ = release("hw4", out)
-    assert release("hw4", out)[0] == path
+    path, _ = release("hw5", out)
+    assert release("hw5", out)[0] == path
     if work == "answer":
         work = path.read_text(encoding="utf-8").replace("# your code here", "return 1")
     path.write_text(work, encoding="utf-8")
     with pytest.raises(ValueError, match="holds someone's work"):
-        release("hw4", out)
+        release("hw5", out)
     assert path.read_text(encoding="utf-8") == work
 
 

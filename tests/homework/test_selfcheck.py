@@ -106,7 +106,7 @@ def test_a_value_may_be_a_row_or_a_column(shape):
 
 def test_a_value_that_cannot_be_checked_gets_no_tick():
     student = Student("hw4")
-    student.run("group_counts = [1, 1, 1, 1, 1]")
+    student.run("group_counts = [1, 1, 1, 1, 2]")
     assert repr(student.check("group_counts")).startswith("?") and student.mark("group_counts")
 
 

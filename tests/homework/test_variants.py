@@ -94,6 +94,7 @@ def test_households_fall_into_clear_segments_with_one_largest():
         sizes = Counter(labels).most_common()
         assert len(sizes) in (4, 5) and sizes[0][1] > sizes[1][1] + 10
         assert ck.silhouette_score(zscore(X), labels) > 0.7
+        assert (np.ptp(np.percentile(X, [25, 75], axis=0), axis=0) > np.ptp(X, axis=0) / 2).all()
         answers.append(X[labels == sizes[0][0], 0].mean())
         if number in CLASS[:15]:
             assert accepted("hw2", "typical_use", answers[-1], households)
