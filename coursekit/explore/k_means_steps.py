@@ -42,9 +42,9 @@ def kmeans_stepper(X: ArrayLike, k: int = 4) -> Explorer:
         draw,
         alt="One half-step of k-means, beside a curve of the inertia so far.",
         panels=(2, 1),
+        step=Stepper(lambda k, start: 2 * len(run(k, start))),
         k=slider(range(1, min(max(k, 8), len(samples)) + 1), k),
         start=slider(range(1, 21), label="random start"),
-        step=Stepper(lambda k, start: 2 * len(run(k, start))),
     )
 
 

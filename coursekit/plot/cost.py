@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from coursekit.plot.charts import name_rows
-from coursekit.plot.figures import axes
+from coursekit.plot.figures import axes, panels
 from coursekit.plot.style import color, dots
 
 SPANS = {"1 ms": 1e-3, "1 s": 1, "1 min": 60, "1 h": 3600, "1 month": 2.6e6, "100 years": 3.2e9}
@@ -17,7 +17,7 @@ def growth(
     times: Mapping[str, Mapping[int, float]], slopes: Mapping[str, float], *, ax: Axes | None = None
 ) -> Axes:
     """Draw each method's {samples: seconds} on log-log axes, with a line of the given slope."""
-    ax = axes(ax)
+    ax = panels(figsize=(8.8, 3.8)) if ax is None else ax
     for number, (name, measured) in enumerate(times.items()):
         sizes, seconds = np.array(list(measured.items())).T
         level = np.exp(np.log(seconds / sizes ** slopes[name]).mean())
@@ -28,7 +28,7 @@ def growth(
         axis.set_major_formatter(StrMethodFormatter(form))
         axis.set_minor_formatter(NullFormatter())
     ax.grid(True)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(times), frameon=False)
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     return ax
 
 
