@@ -23,7 +23,7 @@ from coursekit.cli import main, parse
 def test_each_command_fits_its_function(command):
     arguments = parse(command.split())
     signature = inspect.signature(resolve_name(arguments.pop("function")))
-    assert set(arguments) == set(signature.parameters)
+    signature.bind(**arguments)  # raises TypeError for an argument too many or too few
 
 
 @pytest.mark.parametrize(

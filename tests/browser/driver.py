@@ -89,8 +89,8 @@ class Notebook:
         self.page.wait_for_function(f"window.jupyterapp && {kernel}?.status == 'idle'")
 
     def command(self, name):
-        """Run one of JupyterLab's commands to its end."""
-        self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+        """Run one of JupyterLab's commands to its end, and see that it does not report failure."""
+        assert self.page.evaluate("async n => await jupyterapp.commands.execute(n) !== false", name)
 
     def run_all(self):
         self.command("notebook:run-all-cells")

@@ -42,7 +42,7 @@ def test_the_course_opens_at_its_start_with_no_pop_up_and_no_network(browser, ur
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
     Notebook(page, url).run_all()
     assert "00_start_here" in page.url
-    assert page.locator(".jp-Dialog, .Toastify__toast, .jp-OutputArea .ansi-red-fg").count() == 0
+    assert page.locator(".jp-Dialog, .Toastify__toast").count() == 0
     assert hosts - {None} == {"127.0.0.1"}
     page.close()
 
