@@ -121,7 +121,7 @@ class Search:
         other = a + b - self.labels[rows]
         mixed = (self.labels[self._links[rows]] == other[:, None]).any(axis=1)
         middle = np.abs(dip.positions - 0.5) < 1 / 6
-        return Border((a, b), dip, bool(middle.mean() < FEW_BETWEEN or mixed.mean() < FEW_LINKED))
+        return Border((a, b), dip, bool(middle.mean() <= FEW_BETWEEN or mixed.mean() <= FEW_LINKED))
 
     def _cut_islands(self, islands: Labels) -> Labels:
         """Look for valleys within each island."""

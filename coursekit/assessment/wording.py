@@ -125,7 +125,8 @@ def stability(result: Assessment) -> str:
     """Say whether other rows would have given the same answer."""
     found = ", ".join(map(str, result.resamples["clusters"]))
     score = result.stability
-    word = "Stable" if score >= STABLE else "Fairly stable" if score >= SHAKY else "Unstable"
+    fair = score >= SHAKY and (result.resamples["clusters"] == result.n_clusters).mean() > 0.5
+    word = "Stable" if score >= STABLE else "Fairly stable" if fair else "Unstable"
     return (
         f"{word}. The search was repeated on random four fifths of the rows. Its numbers of "
         f"clusters were {found}, and its mean agreement with this result was {score:.2f}."
