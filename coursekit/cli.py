@@ -7,7 +7,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
 
-INSTRUCTOR_EXTRA = 'This command needs nbgrader. In the checkout, run: pip install ".[instructor]"'
+INSTRUCTOR_EXTRA = (
+    "This command needs nbgrader. In the checkout, start it with `uv run --extra instructor`, "
+    'or first run `pip install ".[instructor]"`.'
+)
 
 
 class Parser(ArgumentParser):

@@ -40,7 +40,10 @@ def doctor() -> str:
         passed.append(_check(name, partial(_extension, extension), remedy))
     passed.append(_kernel_checks())
     if not all(passed):
-        raise ValueError(f"Not ready. Mend what failed, in the environment of {sys.executable}.")
+        raise ValueError(
+            f"Not ready. Mend what failed, in the environment of {sys.executable}. "
+            "If uv made that, use `uv sync --reinstall` in place of pip."
+        )
     return "Ready for class."
 
 
@@ -83,7 +86,7 @@ def _kernel_checks() -> bool:
 
     def start() -> None:
         nonlocal client
-        manager.start_kernel()
+        manager.start_kernel(extra_arguments=["--log-level=CRITICAL"])
         client = manager.blocking_client()
         client.start_channels()
         client.wait_for_ready(timeout=60)
