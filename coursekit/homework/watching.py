@@ -1,6 +1,8 @@
 """Run a student's answer and write down what it does. This is all that runs in their kernel."""
 
 import contextlib
+import dis
+import functools
 import io
 import json
 import math
@@ -9,7 +11,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -117,7 +119,10 @@ def _watched(libraries: bool) -> Iterator[None]:
         module = frame.f_globals.get("__name__", "__main__")
         if not libraries and module != __name__ and module.partition(".")[0] in LIBRARIES:
             raise _Stop("delegated")
-        return on_line if module == "__main__" else None
+        if module != "__main__":
+            return None
+        frame.f_trace_opcodes = _spins(frame.f_code)
+        return on_line
 
     before = sys.gettrace()
     sys.settrace(on_call)
@@ -127,3 +132,9 @@ def _watched(libraries: bool) -> Iterator[None]:
             raise _Stop("endless" if time.thread_time() > deadline else "delegated")
     finally:
         sys.settrace(before)
+
+
+@functools.lru_cache
+def _spins(code: CodeType) -> bool:
+    """Tell whether the code has a `while True: pass`, in which Python 3.11 never starts a line."""
+    return any("JUMP" in op.opname and op.argval == op.offset for op in dis.get_instructions(code))

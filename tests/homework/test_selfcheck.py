@@ -22,6 +22,7 @@ RIGHT = "(test - train.mean(0)) / train.std(0) ** 0.5"
         ("return pareto(train, test)", "crashed"),
         ("raise SystemExit", "crashed"),
         ("while True: print('again')", "endless"),
+        ("while True: pass", "endless"),
         ("return test / 0", "not_a_number"),
         ("return test + 1", "wrong"),
         ("return test.ravel()", "wrong_form"),
