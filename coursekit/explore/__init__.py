@@ -9,7 +9,7 @@ from coursekit.explore.k_means import kmeans
 from coursekit.explore.k_means_steps import kmeans_by_hand, kmeans_repairer, kmeans_stepper
 from coursekit.explore.own_file import FileExplorer
 from coursekit.explore.reduction import reduced_kmeans, shadows
-from coursekit.explore.scalings import distances, feature_pairs, neighbors, outlier
+from coursekit.explore.scalings import distances, feature_pairs, neighbors, squeeze
 from coursekit.explore.scores import outliers, silhouettes
 from coursekit.explore.tree_steps import divisive_stepper, merge_by_hand
 from coursekit.explore.trees import hierarchy, leave_out
@@ -34,7 +34,6 @@ __all__ = [
     "merge_by_hand",
     "mixture_stepper",
     "neighbors",
-    "outlier",
     "outliers",
     "profiles",
     "reduced_kmeans",
@@ -42,5 +41,6 @@ __all__ = [
     "shadows",
     "silhouettes",
     "slider",
+    "squeeze",
     "stretch",
 ]

@@ -84,7 +84,7 @@ def neighbors(
     )
 
 
-def outlier(X: pd.DataFrame, y: ArrayLike, values: Sequence[float]) -> Explorer:
+def squeeze(X: pd.DataFrame, y: ArrayLike, values: Sequence[float]) -> Explorer:
     """Add one sample whose first feature takes the `values`, and scale the two features of `X`."""
     codes, feature = as_labels(y, len(X), "y")[1], X.columns[0]
 
