@@ -24,7 +24,13 @@ from coursekit.methods.inputs import (
     check_count,
     check_distinct,
 )
-from coursekit.methods.kmeans_kernels import Clusters, nearest_center, squared_errors
+from coursekit.methods.kmeans_kernels import (
+    Clusters,
+    best_labels,
+    gap_sums,
+    nearest_center,
+    squared_errors,
+)
 from coursekit.methods.kmeans_search import best_repair, search, spread_out
 from coursekit.methods.limits import progress
 from coursekit.methods.sketch import Sketch
@@ -140,6 +146,8 @@ class KMeans(Clusterer):
     def _fit(self, X: Samples, y: Any) -> None:
         runs = (_run(X, start, self.max_iter) for start in self._starts(X))
         best = min(runs, key=lambda run: run.inertia)
+        if isinstance(self.init, str) and self.init == "auto" and best.converged:
+            best = _settle_borders(X, best, self.max_iter)
         if not best.converged:
             warnings.warn(
                 f"The centres were still moving after max_iter={self.max_iter} rounds.",
@@ -197,3 +205,13 @@ def _run(X: Samples, centers: Samples, max_iter: int = MAX_ITER) -> Run:
     labels = last.labels if converged else nearest_center(X, last.moved)
     inertia = float(squared_errors(X, labels, last.moved).sum())
     return Run(last.moved, labels, inertia, rounds, converged)
+
+
+def _settle_borders(X: Samples, run: Run, max_iter: int) -> Run:
+    """Let the border samples that would lower the inertia switch, and run on if that pays."""
+    labels = best_labels(X, run.labels, run.centers)
+    sizes = np.bincount(labels, minlength=len(run.centers))
+    if np.array_equal(labels, run.labels) or not sizes.all():
+        return run
+    new = _run(X, run.centers + gap_sums(X, labels, run.centers) / sizes[:, None], max_iter)
+    return new if new.converged and new.inertia < run.inertia * (1 - 1e-12) else run

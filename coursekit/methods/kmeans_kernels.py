@@ -97,6 +97,21 @@ def nearest_center(X: Samples, centers: Samples) -> Labels:
     return np.concatenate([squared_distances(centers, X[rows]).argmin(axis=0) for rows in blocks])
 
 
+def best_labels(X: Samples, labels: Labels, centers: Samples) -> Labels:
+    """Return the cluster where each sample adds least inertia, given that it pulls the centre.
+
+    Joining n samples costs n / (n + 1) of the squared distance, and leaving saves n / (n − 1)
+    (Hartigan's rule). So a border sample may do better away from its nearest centre.
+    """
+    sizes, best = np.bincount(labels), np.empty_like(labels)
+    for rows in row_blocks(len(X), max(centers.shape)):
+        costs = squared_distances(centers, X[rows]) * (sizes / (sizes + 1))[:, None]
+        own = labels[rows]
+        costs[own, np.arange(len(own))] *= ((sizes + 1) / np.maximum(sizes - 1, 1))[own]
+        best[rows] = two_smallest(costs)[0]
+    return best
+
+
 def gap_sums(X: Samples, labels: Labels, anchors: Samples) -> Floats:
     """Return, for each cluster, the sum of its samples measured from the cluster's anchor."""
     (k, d), sums = anchors.shape, np.zeros(anchors.shape)

@@ -28,6 +28,7 @@ def explorers_of(lesson):
     with (
         mock.patch.object(ck.explore.Explorer, "__init__", record),
         mock.patch.object(ck.plot, "show", lambda alt: plt.close()),  # nbval draws these
+        contextlib.chdir(lesson.parent),
         contextlib.redirect_stdout(io.StringIO()),
         warnings.catch_warnings(action="ignore"),
     ):

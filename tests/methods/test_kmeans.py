@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn import cluster
 
 import coursekit as ck
+from coursekit.methods.kmeans_kernels import best_labels
 
 SLIDE_16 = [2, 3, 4, 6, 8, 10, 11, 12, 20, 24, 25]
 T = 1.7e9
@@ -194,3 +195,10 @@ def test_meaningless_requests_are_refused(parameters, message):
 def test_the_default_is_not_misled_by_tied_distances(seed):
     X = np.vstack([10 * np.eye(10) + 0.1, 10 * np.eye(10) - 0.1])
     assert ck.KMeans(10, random_state=seed).fit(X).inertia_ == pytest.approx(2)
+
+
+def test_a_border_sample_switches_when_that_lowers_the_inertia():
+    X, labels, centers = np.array([[0], [2], [3.2]]), np.array([0, 0, 1]), np.array([[1], [3.2]])
+    assert ck.KMeans(2, init=centers).fit(X).inertia_ == 2  # the lecture's algorithm stops here
+    assert best_labels(X, labels, centers).tolist() == [0, 1, 1]
+    assert ck.KMeans(2, random_state=0).fit(X).inertia_ == pytest.approx(0.72)
