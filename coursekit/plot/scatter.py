@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
@@ -42,10 +43,15 @@ def clusters(
         return dots(cluster if keep else int(np.asarray(colors)[cluster]), size, **changes)
 
     size = float(np.clip(3.4 * len(points) ** -0.22, 0.35, 1.6))  # crowds get smaller dots
-    for cluster in np.unique(numbers):
-        ax.plot(*points[numbers == cluster].T, **look(int(cluster), size))
-    for cluster, center in enumerate([] if centers is None else on_plane(centers)):
-        ax.plot(*center, **look(cluster, 2.4, markeredgecolor=INK, markeredgewidth=2))
+    middles = points[:0] if centers is None else on_plane(centers)
+    for cluster in np.unique(numbers):  # as ax.plot would, but finding the limits only once
+        ax.add_artist(Line2D(*points[numbers == cluster].T, **look(int(cluster), size)))
+    for cluster, (x, y) in enumerate(middles):
+        ax.add_artist(
+            Line2D([x], [y], **look(cluster, 2.4, markeredgecolor=INK, markeredgewidth=2))
+        )
+    ax.update_datalim(np.vstack([points, middles]))
+    ax.autoscale(None)
     names = feature_names(X)
     ax.set_xlabel(names[0], parse_math=False)
     ax.set_title(title, parse_math=False)
