@@ -51,7 +51,7 @@ def clusters(
             Line2D([x], [y], **look(cluster, 2.4, markeredgecolor=INK, markeredgewidth=2))
         )
     ax.update_datalim(np.vstack([points, middles]))
-    ax.autoscale(None)
+    ax.autoscale(None)  # type: ignore[arg-type]  # None spares limits that were set by hand
     names = feature_names(X)
     ax.set_xlabel(names[0], parse_math=False)
     ax.set_title(title, parse_math=False)
