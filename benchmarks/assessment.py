@@ -11,8 +11,8 @@ import coursekit as ck
 from benchmarks.harness import Table
 from coursekit.assessment.command import report
 
-FIRST_SEED = 1_000_000  # the procedure was developed on seeds below 1,000
-RUNS = 60
+FIRST_SEED = 2_000_000  # the procedure was developed on other seeds
+RUNS = 100
 LABELLED = ("s1", "s3", "a1", "unbalance", "hepta", "lsun", "chainlink", "engytime", "twodiamonds")
 LABELLED += ("target", "a3", "birch2")  # the last two were not looked at in development
 

@@ -10,13 +10,23 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import Case
 from tests.browser.driver import serve
 
-COMMANDS = ("--help", "doctor", "live 10 --out kit", "live all --out kits")
+ROOT = Path(__file__).parents[1]
+COMMANDS = (
+    "--help",
+    "doctor",
+    "live 10 --out DIR",
+    "live all --out DIR",
+    "report data/penguins.csv --out DIR",
+    "homework release hw1 --out DIR",
+)
 
 
 def run(command: str, size: int) -> None:
     with TemporaryDirectory() as folder:
-        words = [sys.executable, "-m", "coursekit", *command.split()]
-        subprocess.run(words, cwd=folder, check=True, capture_output=True)
+        words = [folder if word == "DIR" else word for word in command.split()]
+        subprocess.run(
+            [sys.executable, "-m", "coursekit", *words], cwd=ROOT, check=True, capture_output=True
+        )
 
 
 def start_and_stop_lab(size: int) -> None:
