@@ -8,7 +8,7 @@ dependencies:
   - charset-normalizer
   - ipykernel
   - ipywidgets
-  - jupyterlab>=4.4,<5
+  - jupyterlab>=4.6,<5
   - matplotlib
   - nbval
   - numpy
@@ -19,4 +19,6 @@ dependencies:
   - scikit-learn
   - pip
   - pip:
-      - -e .
+      - -e .[instructor]  # the extra and the next two are for grading and the tests
+      - hatchling
+      - playwright
