@@ -160,6 +160,6 @@ def test_a_grid_search_finds_that_wine_needs_scaling():
 
 
 def test_a_grid_search_finds_the_number_of_groups():
-    model, grid = ck.KMeans(random_state=0), {"n_clusters": [2, 3, 5]}
-    search = GridSearchCV(model, grid, scoring="adjusted_rand_score", cv=[(range(60), range(60))])
+    model, grid, rows = ck.KMeans(random_state=0), {"n_clusters": [2, 3, 5]}, np.arange(60)
+    search = GridSearchCV(model, grid, scoring="adjusted_rand_score", cv=[(rows, rows)])
     assert search.fit(X, Y).best_params_ == {"n_clusters": 3}
