@@ -27,8 +27,10 @@ class PCA(Transformer):
     def _fit(self, X: Samples, y: Any) -> None:
         wanted = min(X.shape) if self.n_components is None else self.n_components
         keep = check_count(wanted, "n_components", high=min(X.shape))
-        self.mean_, self.n_components_ = feature_means(X), keep
+        self.mean_, self.n_components_ = np.ones(len(X)) @ X / len(X), keep
         self._far = len(X) * (self.mean_ @ self.mean_) > 0.99 * np.vdot(X, X)
+        if self._far:  # then the mean's last digits matter too
+            self.mean_ = feature_means(X)
         variances, axes, total = _principal_axes(*self._near_zero(X), keep)
         if not total:
             raise ValueError("All samples are the same, so there is no variance to explain.")
