@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from coursekit.datasets.bundled import Dataset
-from coursekit.methods.inputs import Labels, Samples, as_samples, check_count
+from coursekit.methods.inputs import Labels, Samples, as_generator, as_samples, check_count
 
 if TYPE_CHECKING:
     from coursekit.methods.estimator import Seed
@@ -35,7 +35,7 @@ def blobs(
     groups = _groups(sizes, len(middles))
     if len(spreads) not in (1, len(middles)) or spreads.shape[1] not in (1, middles.shape[1]):
         raise ValueError(f"spread must be one number, or one for each of {len(middles)} groups.")
-    noise = np.random.default_rng(random_state).normal(size=(len(groups), middles.shape[1]))
+    noise = as_generator(random_state).normal(size=(len(groups), middles.shape[1]))
     points = middles[groups] + noise * np.broadcast_to(spreads, middles.shape)[groups]
     return simulated(points, groups, f"{len(middles)} Gaussian groups")
 
@@ -43,7 +43,7 @@ def blobs(
 def stripes(n_stripes: int = 3, sizes: int | Sequence[int] = 80, random_state: Seed = 0) -> Dataset:
     """Simulate thin horizontal stripes, 10 long and 1.5 apart."""
     groups = _groups(sizes, n_stripes)
-    rng = np.random.default_rng(random_state)
+    rng = as_generator(random_state)
     points = np.column_stack([rng.uniform(0, 10, len(groups)), rng.normal(1.5 * groups, 0.12)])
     return simulated(points, groups, f"{n_stripes} stripes")
 
@@ -51,7 +51,7 @@ def stripes(n_stripes: int = 3, sizes: int | Sequence[int] = 80, random_state: S
 def rings(n_rings: int = 2, sizes: int | Sequence[int] = 150, random_state: Seed = 0) -> Dataset:
     """Simulate rings inside one another, with radii 1, 3, 5 and so on."""
     groups = _groups(sizes, n_rings)
-    rng = np.random.default_rng(random_state)
+    rng = as_generator(random_state)
     angle, radius = rng.uniform(0, 2 * np.pi, len(groups)), rng.normal(1 + 2 * groups, 0.12)
     points = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
     return simulated(points, groups, f"{n_rings} rings")
@@ -60,7 +60,7 @@ def rings(n_rings: int = 2, sizes: int | Sequence[int] = 150, random_state: Seed
 def uniform(n_samples: int = 300, n_features: int = 2, random_state: Seed = 0) -> Dataset:
     """Simulate points spread evenly at random between 0 and 1, with no groups at all."""
     shape = check_count(n_samples, "n_samples"), check_count(n_features, "n_features")
-    return simulated(np.random.default_rng(random_state).random(shape), None, "uniform noise")
+    return simulated(as_generator(random_state).random(shape), None, "uniform noise")
 
 
 def simulated(

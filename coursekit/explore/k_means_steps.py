@@ -16,6 +16,7 @@ from coursekit.explore.controls import Stepper, slider
 from coursekit.explore.explorer import Explorer
 from coursekit.methods.inputs import Samples, as_samples, check_count
 from coursekit.methods.kmeans import KMeansStep, kmeans_repairs, kmeans_steps
+from coursekit.methods.kmeans_kernels import squared_errors
 from coursekit.plot.centers import moves, spokes
 from coursekit.plot.style import INK
 
@@ -33,7 +34,7 @@ def kmeans_stepper(X: ArrayLike, k: int = 4) -> Explorer:
     def draw(ax: Sequence[Axes], k: int, start: int, step: int) -> str:
         rounds = run(k, start)
         halves = [(centers, r.labels) for r in rounds for centers in (r.centers, r.moved)]
-        inertias = [((samples - centers[labels]) ** 2).sum() for centers, labels in halves]
+        inertias = [squared_errors(samples, labels, centers).sum() for centers, labels in halves]
         _draw_descent(ax[1], inertias, shown=step, first=1)
         caption = _draw_half_step(ax[0], X, rounds, step)
         return f"{caption} Inertia {inertias[step - 1]:,.0f}." if step else caption
@@ -82,7 +83,7 @@ def kmeans_by_hand(
 def kmeans_repairer(X: ArrayLike, centers: ArrayLike) -> Explorer:
     """Step through the attempts to repair the k-means run that starts from `centers`."""
     last = list(kmeans_steps(X, centers))[-1]
-    best = float(((as_samples(X) - last.moved[last.labels]) ** 2).sum())
+    best = float(squared_errors(as_samples(X), last.labels, last.moved).sum())
     repairs = list(kmeans_repairs(X, centers))
     inertias = np.minimum.accumulate([best, *(repair.inertia for repair in repairs)])
 

@@ -5,13 +5,13 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from PIL import Image
 
 from coursekit.files import course_folder
+from coursekit.teaching.lessons import notebook_text, read_notebook
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -20,7 +20,7 @@ def refresh(paths: Sequence[Path]) -> None:
     """Run each notebook, or every lesson, and store its outputs. One that fails is unchanged."""
     for path in paths or sorted(course_folder("notebooks").glob("*.ipynb")):
         print(f"Running {path.name}", flush=True)
-        notebook = nbformat.read(path, as_version=4)
+        notebook = read_notebook(path)
         client = NotebookClient(
             notebook, coalesce_streams=True, store_widget_state=False, record_timing=False
         )
@@ -32,7 +32,7 @@ def refresh(paths: Sequence[Path]) -> None:
             if cell.cell_type == "code":
                 cell.outputs = [_shrink(output) for output in cell.outputs if _lasts(output)]
         notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
-        path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+        path.write_text(notebook_text(notebook), encoding="utf-8", newline="\n")
 
 
 def _lasts(output: NotebookNode) -> bool:
