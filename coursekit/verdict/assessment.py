@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from coursekit.methods._core.inputs import as_generator, as_samples, check_choice, check_count
-from coursekit.methods.scaling import SCALINGS
 from coursekit.tables.features import FEWEST_ROWS, as_table, choose_features
 from coursekit.verdict import code
 from coursekit.verdict.findings import Findings
 from coursekit.verdict.preparing import Preparation
 from coursekit.verdict.report import page, wording
 from coursekit.verdict.rows import choose_rows
-from coursekit.verdict.search import Search
+from coursekit.verdict.search import search
+from coursekit.verdict.space import CHOICES
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,9 +49,9 @@ def assess(
 ) -> Assessment:
     """Find out whether a table has clusters, how many, and what they are like.
 
-    `X` may hold text and missing values. The `columns` and the number of clusters `k` are chosen
-    from the data unless they are given, and the `scaling` is standard. `random_state` draws the
-    simulated tables. In a notebook the result shows as a report.
+    `X` may hold text and missing values. The `columns`, the `scaling` and the number of clusters
+    `k` are chosen from the data unless they are given. `random_state` draws the simulated tables.
+    In a notebook the result shows as a report.
 
     >>> import numpy as np
     >>> lump = np.random.default_rng(0).normal(size=(100, 2))
@@ -59,7 +59,7 @@ def assess(
     (1, 2)
     """
     if scaling is not None:
-        check_choice(scaling, "scaling", SCALINGS)
+        check_choice(scaling, "scaling", CHOICES)
     seed, table = int(as_generator(random_state).integers(2**63)), as_table(X)
     numbers, left_out = choose_features(table, columns, exclude)
     preparation = Preparation(numbers, logarithms=scaling != "raw")
@@ -72,12 +72,12 @@ def assess(
         raise ValueError(f"{constant[0]!r} is constant in the rows with enough values. Exclude it.")
     complete = preparation.complete(numbers)
     rows = choose_rows(preparation.transform(complete))
-    search = Search(as_samples(rows.searched), rows.smooth, scaling or "standard", seed)
+    tried = search(as_samples(rows.searched), rows.smooth, scaling, seed)
 
-    chosen = search.found
+    chosen = tried.found
     if k is not None:
         most = min(len(rows.searched) // 2, len(rows.searched.drop_duplicates()))
-        chosen = search.given(check_count(k, "k", high=most))
+        chosen = tried.given(check_count(k, "k", high=most))
     features, file = complete.sort_index()[numbers.columns], table.attrs.get("file", "")
     renamed = list(pd.DataFrame(X).columns) != list(table.columns)
-    return Assessment(table, features, left_out, preparation, rows, search, chosen, file, renamed)
+    return Assessment(table, features, left_out, preparation, rows, tried, chosen, file, renamed)

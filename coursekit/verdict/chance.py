@@ -1,7 +1,6 @@
 """Lesson 07's test: what silhouette does k-means reach in simulated tables that have no groups?"""
 
 import numpy as np
-import pandas as pd
 from scipy.special import ndtri
 
 from coursekit.methods._core.inputs import Samples
@@ -10,7 +9,7 @@ from coursekit.methods.scaling import scale
 from coursekit.methods.validation.nulls import Null, null_sample
 from coursekit.methods.validation.silhouette import silhouette_score
 
-SIMULATIONS = 5  # of each null
+FIRST, FURTHER = 2, 3  # simulations of each null, and then of the hardest
 ROWS = 300  # of a simulated table: with more, the slightest quirk of a lump would count
 MARGIN = 0.05  # the lead to reach at that size, three or four times a simulated score's spread
 
@@ -23,7 +22,7 @@ def skewed_lump(X: Samples, rng: np.random.Generator) -> Samples:
     return scale(np.expm1(skew * bell) / skew, "standard") * X.std(axis=0)
 
 
-NULLS: dict[str, Null] = {"uniform": "uniform", "rotated": "rotated", "skewed": skewed_lump}
+NULLS: tuple[Null, ...] = ("uniform", "rotated", skewed_lump)
 
 
 class Chance:
@@ -31,25 +30,21 @@ class Chance:
 
     def __init__(self, X: Samples, seed: int) -> None:
         self._X, self.seed = np.random.default_rng(0).permutation(X), seed
-        self._scores: dict[int, pd.DataFrame] = {}
+        self._hardest: dict[int, float] = {}
         self.margin = MARGIN * max(1, ROWS / len(X)) ** 0.5
 
-    def scores(self, k: int) -> pd.DataFrame:
-        """Return the simulated silhouettes at `k`, with a column for each null."""
-        if k not in self._scores:
-            X, rng = self._X[: max(ROWS, 10 * k)], np.random.default_rng([self.seed, k])
-            self._scores[k] = pd.DataFrame(
-                {
-                    name: [_score(null_sample(X, null, rng), k) for _ in range(SIMULATIONS)]
-                    for name, null in NULLS.items()
-                }
-            )
-        return self._scores[k]
-
     def hardest(self, k: int) -> float:
-        """Return the mean score of the null that is hardest to beat at `k`."""
-        return float(self.scores(k).mean().max())
+        """Return the mean silhouette at `k` of the null that is hardest to beat."""
+        if k not in self._hardest:
+            X, rng = self._X[: max(ROWS, 10 * k)], np.random.default_rng([self.seed, k])
 
+            def scores(null: Null, times: int) -> list[float]:
+                tables = (null_sample(X, null, rng) for _ in range(times))
+                return [
+                    silhouette_score(T, KMeans(k, random_state=0).fit_predict(T)) for T in tables
+                ]
 
-def _score(X: Samples, k: int) -> float:
-    return silhouette_score(X, KMeans(k, random_state=0).fit_predict(X))
+            first = {null: scores(null, FIRST) for null in NULLS}
+            null = max(first, key=lambda null: sum(first[null]))
+            self._hardest[k] = float(np.mean(first[null] + scores(null, FURTHER)))
+        return self._hardest[k]

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coursekit.methods.scaling import SCALINGS
 from coursekit.tables.features import is_numeric
 from coursekit.verdict.drawing import stride
 from coursekit.verdict.findings import Findings
 from coursekit.verdict.rows import MOST_ROWS
-from coursekit.verdict.search import MOST_DIMENSIONS
+from coursekit.verdict.space import LOCAL, MOST_DIMENSIONS
 
 FILL = """\
 from sklearn.impute import KNNImputer
@@ -24,7 +23,12 @@ def write(result: Findings) -> str:
 
 
 def _lines(result: Findings) -> Iterator[str]:
-    table, prepared, rows, search = result.table, result.preparation, result.rows, result.search
+    table, prepared, rows, space = (
+        result.table,
+        result.preparation,
+        result.rows,
+        result.search.space,
+    )
     yield "import numpy as np\nimport pandas as pd\nimport coursekit as ck\n"
     yield "table = pd.DataFrame(X).reset_index(drop=True)  # X is what you gave to ck.assess"
     if result.renamed:
@@ -49,14 +53,18 @@ def _lines(result: Findings) -> Iterator[str]:
         + (f".sample({MOST_ROWS}, random_state=0)" if rows.sampled else "")
         + (f".drop(index={rows.set_aside.tolist()})  # outliers" if len(rows.set_aside) else "")
     )
-    scaler = f"ck.SCALINGS[{search.scaling!r}]()"
-    if search.scaling != "raw":
-        scaler = f"ck.{SCALINGS[search.scaling].__name__}()"
-    if search.pca:
+    scaler = f"ck.SCALINGS[{space.scaling!r}]()"
+    if space.scaling != "raw":
+        scaler = f"ck.{type(space.scaler).__name__}()"
+    if space.pca:
         yield "from sklearn.pipeline import make_pipeline"
         scaler = f"make_pipeline({scaler}, ck.PCA({MOST_DIMENSIONS}))"
     yield f"scaler = {scaler}.fit(rows)"
-    yield "Z = scaler.transform(rows)" + ("" if search.scaling == "raw" else ".round(6)")
+    scaled = "scaler.transform({})"
+    if space.scaling == LOCAL:
+        yield f"weights = {space.weights.tolist()}  # neighbours then differ alike in each feature"
+        scaled = f"({scaled} * weights)"
+    yield f"Z = {scaled.format('rows')}" + ("" if space.scaling == "raw" else ".round(6)")
     yield result.chosen.drawing.code
     yield "labels = np.full(len(table), -1)"
-    yield "labels[features.index] = model.predict(scaler.transform(features))"
+    yield f"labels[features.index] = model.predict({scaled.format('features')})"

@@ -13,7 +13,6 @@ from sklearn.manifold import spectral_embedding
 from sklearn.neighbors import kneighbors_graph
 
 from coursekit.methods._core.inputs import Labels, Samples
-from coursekit.methods.clustering.agglomerative import AgglomerativeClustering
 from coursekit.methods.clustering.kmeans import KMeans
 from coursekit.methods.clustering.mixture import GaussianMixture
 from coursekit.methods.neighbors import KNeighborsClassifier
@@ -23,21 +22,22 @@ KMEANS, MIXTURE, SINGLE, LINKED, DENSE = METHODS  # simplest first
 WINDING = (SINGLE, LINKED, DENSE)  # the silhouette cannot judge their shapes
 MOST_ROWS = 1500  # for the slower methods and scores
 ROUGH: dict[str, Any] = {"tol": 0.001, "max_iter": 100, "random_state": 0}  # labels settle early
+CROWDS = {SINGLE: 1, DENSE: 7}  # samples in reach make a core: with 1, that is single linkage
+LARGE = 15  # samples in a core, and a fiftieth of all, for it to be a cluster
+MOST_WINDING = 5  # features for cores: among more, all places are about as crowded
 SPECTRAL = """\
 from sklearn.manifold import spectral_embedding
 from sklearn.neighbors import kneighbors_graph
 near = kneighbors_graph({Z}, 10)
 links = near.multiply(near.T) + 0.01 * (near + near.T)  # one-sided links count for little
 places = spectral_embedding(links, n_components=10, drop_first=False, random_state=0)
-shapes = ck.KMeans({k}, random_state=0).fit_predict(places[:, :{k}])"""
+shapes = ck.KMeans({k}, random_state=0).fit_predict(places[:, :{k}])
+model = ck.KNeighborsClassifier(1).fit({Z}, shapes)"""
 CORES = """\
 from sklearn.cluster import DBSCAN
 cores = DBSCAN({eps}, min_samples={crowd}).fit_predict({Z})
 large = np.isin(cores, {large})
 model = ck.KNeighborsClassifier(1).fit({Z}[large], np.searchsorted({large}, cores[large]))"""
-MOST_WINDING = 5  # features for DBSCAN: among more, all places are about as crowded
-CROWD = 15  # samples within reach make a place crowded
-TREE = 'shapes = ck.AgglomerativeClustering({k}, linkage="single").fit_predict({Z})'
 
 
 class Drawing(NamedTuple):
@@ -54,6 +54,15 @@ class Methods:
     def __init__(self, Z: Samples) -> None:
         self._Z, self._some = Z, thinned(Z)
         self._name = f"Z[::{stride(Z)}]" if stride(Z) > 1 else "Z"
+        self.most = min(len(Z) // 3, len(np.unique(Z, axis=0)))  # clusters
+
+    def offers(self, method: str, k: int) -> bool:
+        """Say whether a method has anything worth testing for `k` clusters."""
+        if method in CROWDS:
+            return (method, k) in self._reaches
+        if method == LINKED:
+            return k <= min(10, len(self._Z) // LARGE, self.most)
+        return k <= self.most // (2 if method == MIXTURE else 1)
 
     def draw(self, method: str, k: int) -> Drawing:
         """Fit k-means for round clusters, a mixture for unlike ones, or a method for shapes."""
@@ -66,37 +75,36 @@ class Methods:
                 predict = GaussianMixture(k, **ROUGH).fit(self._some).predict
                 options = ", ".join(f"{name}={value}" for name, value in ROUGH.items())
                 code = f"model = ck.GaussianMixture({k}, {options}).fit({self._name})"
-            elif method == DENSE:
-                eps = self.reaches[k]
-                cores = DBSCAN(eps, min_samples=CROWD).fit_predict(self._some)
+            elif method == LINKED:
+                shapes = KMeans(k, random_state=0).fit_predict(self._places[:, :k])
+                predict = KNeighborsClassifier(1).fit(self._some, shapes).predict
+                code = SPECTRAL.format(Z=self._name, k=k)
+            else:
+                eps, crowd = self._reaches[method, k], CROWDS[method]
+                cores = DBSCAN(eps, min_samples=crowd).fit_predict(self._some)
                 large = sorted(np.bincount(cores + 1)[1:].argsort(kind="stable")[-k:].tolist())
                 kept = np.isin(cores, large)
                 shapes = np.searchsorted(large, cores[kept])
                 predict = KNeighborsClassifier(1).fit(self._some[kept], shapes).predict
-                code = CORES.format(Z=self._name, eps=eps, crowd=CROWD, large=large)
-            else:
-                if method == SINGLE:
-                    shapes = AgglomerativeClustering(k, linkage="single").fit_predict(self._some)
-                else:
-                    shapes = KMeans(k, random_state=0).fit_predict(self._places[:, :k])
-                predict = KNeighborsClassifier(1).fit(self._some, shapes).predict
-                code = (TREE if method == SINGLE else SPECTRAL).format(Z=self._name, k=k)
-                code += f"\nmodel = ck.KNeighborsClassifier(1).fit({self._name}, shapes)"
+                code = CORES.format(Z=self._name, eps=eps, crowd=crowd, large=large)
         return Drawing(method, predict, code)
 
     @cached_property
-    def reaches(self) -> dict[int, float]:
+    def _reaches(self) -> dict[tuple[str, int], float]:
         """For each k, the widest reach at which DBSCAN parts k large cores, from HDBSCAN's tree."""
-        if len(self._some) < 10 * CROWD or self._some.shape[1] > MOST_WINDING:
-            return {}
-        distances = cdist(self._some, self._some)
-        crowded = np.partition(distances, CROWD - 1)[:, CROWD - 1]  # from this reach on
-        mutual = np.maximum(distances, np.maximum.outer(crowded, crowded))
-        tree, found = single(squareform(mutual, checks=False)), {}
-        for level in np.percentile(crowded, range(30, 100, 5)):
-            if eps := float(f"{level:.3g}"):
-                sizes = np.bincount(fcluster(tree, eps, "distance"))
-                found[int((sizes >= 3 * CROWD).sum())] = eps
+        n, found = len(self._some), dict[tuple[str, int], float]()
+        if n < 2 * LARGE or self._some.shape[1] > MOST_WINDING:
+            return found
+        distances, large = cdist(self._some, self._some), max(LARGE, n / 50)
+        for method, crowd in CROWDS.items():
+            crowded = np.partition(distances, crowd - 1)[:, crowd - 1]  # from this reach on
+            mutual = np.maximum(distances, np.maximum.outer(crowded, crowded))
+            tree = single(squareform(mutual, checks=False))
+            smaller = np.r_[np.ones(n), tree[:, 3]][tree[:, :2].astype(int)].min(axis=1)
+            for height in tree[smaller >= large, 2][-10:]:  # where two large cores join
+                if eps := float(f"{0.99 * height:.3g}"):
+                    sizes = np.bincount(fcluster(tree, eps, "distance"))
+                    found[method, int((sizes >= large).sum())] = eps
         return found
 
     @cached_property

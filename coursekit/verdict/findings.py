@@ -11,10 +11,12 @@ from coursekit.methods._core.inputs import Labels
 from coursekit.methods.validation.agreement import adjusted_rand_score
 from coursekit.progress import progress
 from coursekit.tables.features import as_numbers, as_table
-from coursekit.verdict.drawing import METHODS, WINDING
+from coursekit.verdict.candidate import Candidate
+from coursekit.verdict.drawing import METHODS
 from coursekit.verdict.preparing import Preparation
 from coursekit.verdict.rows import Rows
-from coursekit.verdict.search import Candidate, Search
+from coursekit.verdict.search import Search, search
+from coursekit.verdict.space import Space
 
 COMPARED = ("standard", "min-max", "robust", "raw")
 RESAMPLES = 5
@@ -58,7 +60,7 @@ class Findings:
     @property
     def scaling(self) -> str:
         """The scaling under which the clusters were found."""
-        return self.search.scaling
+        return self.search.space.scaling
 
     @property
     def used(self) -> list[str]:
@@ -101,7 +103,7 @@ class Findings:
     @property
     def typical(self) -> pd.DataFrame:
         """The rows of the table nearest to each cluster's middle, indexed by cluster and row."""
-        Z = pd.DataFrame(self.search.Z, self.rows.searched.index)
+        Z = pd.DataFrame(self.search.space.Z, self.rows.searched.index)
         far = ((Z - Z.groupby(self.chosen.labels).transform("median")) ** 2).sum(axis=1)
         nearest = far.groupby(self.chosen.labels).nsmallest(TYPICAL).index
         rows = self.table.iloc[nearest.get_level_values(1)]
@@ -118,7 +120,7 @@ class Findings:
         X, found = self.rows.searched.to_numpy(), {self.scaling: self.search.found}
         others = [name for name in COMPARED if name != self.scaling]
         for name in progress(others, "Scalings", len(others)):
-            found[name] = Search(X, self.rows.smooth, name, self.search.chance.seed).found
+            found[name] = search(X, self.rows.smooth, name, self.search.chance.seed).found
         return found
 
     @property
@@ -129,14 +131,13 @@ class Findings:
 
     @cached_property
     def resamples(self) -> pd.DataFrame:
-        """The whole search, repeated without each fifth of the rows. A given `k` plays no part."""
+        """The choice among the contenders, made again without each fifth of the rows."""
         X, smooth, runs = self.rows.searched.to_numpy(), self.rows.smooth, []
         fifths = np.random.default_rng(0).permutation(len(X)) % RESAMPLES
         for run in progress(range(RESAMPLES), "Resamples", RESAMPLES):
             kept = fifths != run
-            again = Search(
-                X[kept], smooth[kept], self.scaling, self.search.chance.seed, self.search.chance
-            ).found
+            space = Space(X[kept], smooth[kept], self.scaling)
+            again = Search(space, self.search.chance, only=self.search.contenders).found
             runs.append((again.k, self._agreement(again, kept)))
         return pd.DataFrame(runs, columns=["clusters", "agreement"])
 
@@ -146,20 +147,21 @@ class Findings:
         return float(self.resamples["agreement"].mean())
 
     def _scaled(self, complete: pd.DataFrame) -> Any:
-        return self.search.transform(self.preparation.transform(complete).to_numpy())
+        return self.search.space.transform(self.preparation.transform(complete).to_numpy())
 
     def _agreement(self, other: Candidate, rows: Any = slice(None)) -> float:
         return adjusted_rand_score(self.chosen.labels[rows], other.labels)
 
     def _scores(self, c: Candidate) -> tuple[object, ...]:
-        chance = np.nan if c.method in WINDING else self.search.chance.hardest(c.k)
+        chance = np.nan if c.winds else self.search.chance.hardest(c.k)
         gap = np.nan if c.too_small else np.inf
-        valley, sag = min((b.valley for b in c.borders), default=gap), min(c.depths, default=gap)
+        valley = min((b.valley for b in c.borders), default=gap)
+        sag = np.nan if c.winds else min((b.sag for b in c.borders), default=gap)
         outcomes = {
             "chosen": c is self.search.found,
             "stands": c.stands,
             "a cluster is too small": c.too_small,
-            "no better than chance": c.method not in WINDING and not c.beats_chance,
+            "no better than chance": not c.winds and not c.beats_chance,
             "no valley": True,
         }
         outcome = next(said for said, true in outcomes.items() if true)

@@ -1,83 +1,54 @@
 """Try each method with each number of clusters, and pick the finest candidate that stands."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, single, ward
+from scipy.cluster.hierarchy import ward
 
 from coursekit.methods._core.inputs import Labels, Samples
-from coursekit.methods.pca import PCA
-from coursekit.methods.scaling import SCALINGS
-from coursekit.methods.validation.agreement import adjusted_rand_score
-from coursekit.methods.validation.silhouette import silhouette_score
-from coursekit.verdict.borders import CLEAR, SMALLEST, Border, count_links, find_borders, link
+from coursekit.verdict.borders.links import Links
+from coursekit.verdict.candidate import SMALLEST, Candidate
 from coursekit.verdict.chance import Chance
-from coursekit.verdict.drawing import (
-    DENSE,
-    KMEANS,
-    LINKED,
-    METHODS,
-    MIXTURE,
-    SINGLE,
-    WINDING,
-    Drawing,
-    Methods,
-    thinned,
-)
+from coursekit.verdict.drawing import KMEANS, METHODS, MIXTURE, WINDING, Methods, thinned
+from coursekit.verdict.space import LOCAL, Space, local_weights
 
-MOST_DIMENSIONS = 30  # more features than this are reduced by PCA
 EVERY_K, MOST_K = 10, 150  # beyond the first, only the promising numbers are tried
-# In standard errors:
-FAINT, FAIR, SPARE = 1.5, 2.5, 2.0  # sags: for each, for their mean, and over that in their sum
-JUMP = 2  # a gap is this many times as wide as any step that a cluster needs to hold together
-STRONG = 3.0  # the sag with which a finer candidate may overrule the silhouette
+STRONG = 3.5  # the sag with which a finer candidate may overrule the silhouette
+SQUEEZED = 3  # a feature with a larger local weight may be hiding groups
+
+Trials = Iterable[tuple[str, int]]  # methods and numbers of clusters
+
+
+def search(X: Samples, smooth: Samples, scaling: str | None, seed: int) -> "Search":
+    """Search under a scaling. By default it is standard, unless local shows more clear clusters."""
+    space = Space(X, smooth, scaling or "standard")
+    first = Search(space, Chance(space.smooth, seed))
+    if scaling or local_weights(space.smooth).max() <= SQUEEZED:
+        return first
+    second = search(X, smooth, LOCAL, seed)
+    return second if second.found.clear and second.found.k > first.found.k else first
 
 
 class Search:
-    """The candidates for the samples `X` under one scaling. `smooth` has their rounding undone."""
+    """The candidates in a space: all that are worth trying, or `only` some."""
 
-    def __init__(
-        self, X: Samples, smooth: Samples, scaling: str, seed: int, chance: Chance | None = None
-    ) -> None:
-        self.scaling, self._scaler = scaling, SCALINGS[scaling]().fit(X)
-        self.pca = None
-        if min(X.shape) > MOST_DIMENSIONS:
-            self.pca = PCA(MOST_DIMENSIONS).fit(self._scaler.transform(X))
-        self.Z, self.smooth = self.transform(X), self.transform(smooth)
-        if scaling != "raw":
-            self.Z = self.Z.round(6)  # or the units' last digits would settle ties
-        self.links, self.chance = link(self.smooth), chance or Chance(self.smooth, seed)
-        self._methods, self.candidates = Methods(self.Z), dict[tuple[str, int], Candidate]()
-
-        self.islands = _islands(thinned(self.smooth))
-        most = min(len(X) // 3, len(np.unique(self.Z, axis=0)))
-        for k in range(2, min(EVERY_K, most) + 1):
-            self.candidate(KMEANS, k)
-            if len(X) >= 15 * k:
-                self.candidate(LINKED, k)
-            if k in self.islands:
-                self.candidate(SINGLE, k)
-            if k in self._methods.reaches:
-                self.candidate(DENSE, k)
-        self._try_many(min(MOST_K, most // 4))
-        so_far = 0
-        while so_far < (so_far := self._pick().k):
-            for k in range(max(2, so_far), min(so_far + 2, EVERY_K, most // 2) + 1):
-                self.candidate(MIXTURE, k)
+    def __init__(self, space: Space, chance: Chance, only: Trials | None = None) -> None:
+        self.space, self.chance, self.links = space, chance, Links(space.smooth)
+        self._methods, self.candidates = Methods(space.Z), dict[tuple[str, int], Candidate]()
+        if only is None:
+            self._try(product((KMEANS, *WINDING), range(2, EVERY_K + 1)))
+            self._try_many()
+            self._try_mixtures()
+        else:
+            self._try(only)
         self.found = self._pick()
-
-    def transform(self, X: Samples) -> Samples:
-        """Return samples in the space where the search was made."""
-        Z: Samples = self._scaler.transform(X)
-        return self.pca.transform(Z) if self.pca else Z
 
     def candidate(self, method: str, k: int) -> Candidate:
         """Return what a method draws for `k`, and remember it."""
         if (method, k) not in self.candidates:
-            self.candidates[method, k] = Candidate(self, self._methods.draw(method, k), k)
+            drawing = self._methods.draw(method, k)
+            self.candidates[method, k] = Candidate(drawing, k, self.space, self.links, self.chance)
         return self.candidates[method, k]
 
     def given(self, k: int) -> Candidate:
@@ -87,116 +58,47 @@ class Search:
             return self.found
         return _simplest(standing) if standing else self.candidate(KMEANS, k)
 
-    def _try_many(self, most: int) -> None:
+    @property
+    def contenders(self) -> Trials:
+        """What might win on slightly other rows: all with any hope, and the winner's neighbours."""
+        hopeful = {trial for trial, c in self.candidates.items() if not c.hopeless}
+        near = product({KMEANS, self.found.method}, range(self.found.k - 1, self.found.k + 2))
+        return sorted(trial for trial in hopeful.union(near) if trial[1] > 1)
+
+    def _try(self, trials: Trials) -> None:
+        for method, k in trials:
+            if self._methods.offers(method, k):
+                self.candidate(method, k)
+
+    def _try_many(self) -> None:
         """Try the longest branches of Ward's tree, and climb to the best silhouette near them."""
-        if most <= EVERY_K:
+        if (most := min(MOST_K, self._methods.most // 4)) <= EVERY_K:
             return
-        heights, ks = ward(thinned(self.Z, 2500))[::-1, 2] + 1e-100, np.arange(EVERY_K, most) + 1
-        best, near = 0, [EVERY_K, *ks[np.argsort(heights[ks - 1] / heights[ks - 2])[:2]].tolist()]
-        while best != (best := max(near, key=lambda k: self.candidate(KMEANS, k).silhouette)):
-            near = [
-                k for k in (best, best - 1, best + 1, best - 2, best + 2) if EVERY_K <= k <= most
-            ]
+        heights = ward(thinned(self.space.Z, 2500))[::-1, 2] + 1e-100
+        ks = np.arange(EVERY_K, most) + 1
+        near = [EVERY_K, *ks[np.argsort(heights[ks - 1] / heights[ks - 2])[:2]].tolist()]
+        best = None
+        while hopeful := [c for k in near if not (c := self.candidate(KMEANS, k)).hopeless]:
+            if best is (best := max(hopeful, key=lambda c: c.silhouette)):
+                return
+            near = [k for k in range(best.k - 2, best.k + 3) if EVERY_K <= k <= most]
+
+    def _try_mixtures(self) -> None:
+        """Try the best number so far and the next two, for as long as that finds more."""
+        so_far = 0
+        while so_far < (so_far := self._pick().k):
+            self._try((MIXTURE, k) for k in range(max(2, so_far), min(so_far + 2, EVERY_K) + 1))
 
     def _pick(self) -> Candidate:
         """Return the most clusters that the evidence bears out, or else one."""
         standing = [c for c in self.candidates.values() if c.k > 1 and c.stands]
-        if apart := [c for c in standing if not c.borders]:  # what a gap parts, none may join
+        if apart := [c for c in standing if c.winds or not c.borders]:  # none may join these
             finest = max(apart, key=lambda c: c.k)
             standing = [c for c in standing if _refines(c.labels, finest.labels)]
         leader = max((c for c in standing if c.beats_chance), key=lambda c: c.lead, default=None)
-        best = [c for c in standing if c is leader or min(c.depths, default=STRONG) >= STRONG]
-        k = max((c.k for c in best), default=1)
+        best = [c for c in standing if c is leader or c.weakest >= STRONG]
+        k = max(best, key=lambda c: (c.shown, -c.k)).k if best else 1
         return _simplest([c for c in standing if c.k == k] or [self.candidate(KMEANS, 1)])
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """One method's `k` clusters, and the evidence for them. Each test is run when it is needed."""
-
-    search: Search
-    drawing: Drawing
-    k: int
-
-    @property
-    def method(self) -> str:
-        """What drew the clusters."""
-        return self.drawing.method
-
-    @cached_property
-    def labels(self) -> Labels:
-        """The cluster of each searched sample."""
-        return self.drawing.predict(self.search.Z)
-
-    @cached_property
-    def too_small(self) -> bool:
-        """Whether a cluster has too few samples for its borders to be measured."""
-        return bool(np.bincount(self.labels, minlength=self.k).min() < SMALLEST)
-
-    @cached_property
-    def borders(self) -> list[Border]:
-        """The borders that are not gaps, up to the first that fails both tests."""
-        search, measured = self.search, list[Border]()
-        islands = search.islands.get(self.k)
-        if islands is not None and adjusted_rand_score(thinned(self.labels), islands) == 1:
-            return measured
-        for border in (
-            () if self.too_small else find_borders(search.smooth, self.labels, search.links)
-        ):
-            measured.append(border)
-            if border.valley < CLEAR and border.sag < FAINT:
-                break
-        return measured
-
-    @property
-    def depths(self) -> list[float]:
-        """Each border's sag, or its valley if that is clear."""
-        return [max(b.sag, b.valley if b.valley >= CLEAR else 0) for b in self.borders]
-
-    @property
-    def clear(self) -> bool:
-        """Whether each two clusters have a gap or a clear valley between them."""
-        return not self.too_small and all(border.valley >= CLEAR for border in self.borders)
-
-    @property
-    def thins_out(self) -> bool:
-        """Whether every border sags, and all together by more than a lump's cuts do."""
-        weakest = [*sorted(self.depths), STRONG][: self.k - 1]  # any gaps count as one strong sag
-        spare = sum(min(sag - FAIR, SPARE) for sag in weakest)  # no one border carries the rest
-        return self.clear or (min(self.depths, default=0) >= FAINT and spare >= SPARE)
-
-    @cached_property
-    def silhouette(self) -> float:
-        """The mean silhouette, or 0 if there is none."""
-        labels = thinned(self.labels)
-        return silhouette_score(thinned(self.search.smooth), labels) if np.ptp(labels) else 0.0
-
-    @property
-    def lead(self) -> float:
-        """How far the silhouette is above that of the hardest null."""
-        return self.silhouette - self.search.chance.hardest(self.k)
-
-    @property
-    def beats_chance(self) -> bool:
-        """Whether the lead is more than luck."""
-        return self.method not in WINDING and self.lead >= self.search.chance.margin
-
-    @property
-    def stands(self) -> bool:
-        """Whether the borders are clear, or they sag and the silhouette beats chance as well."""
-        return self.clear or (self.thins_out and self.beats_chance)
-
-    @property
-    def separated(self) -> bool:
-        """Whether there is hardly a sample between any two clusters."""
-        return all(border.separated for border in self.borders)
-
-
-def _islands(X: Samples) -> dict[int, Labels]:
-    """Return the cuts of the single-linkage tree at which its height jumps, by their k."""
-    tree = single(X)
-    heights, ks = tree[::-1, 2], range(2, min(EVERY_K, len(X) // 10) + 1)
-    return {k: fcluster(tree, k, "maxclust") for k in ks if heights[k - 2] > JUMP * heights[k - 1]}
 
 
 def _refines(fine: Labels, coarse: Labels) -> bool:
@@ -209,7 +111,7 @@ def _simplest(equals: list[Candidate]) -> Candidate:
     """Return the simplest method's clusters, unless another's part under half as many links."""
     best, fewest = equals[0], np.inf
     for candidate in sorted(equals, key=lambda c: METHODS.index(c.method)):
-        cut = count_links(candidate.labels, candidate.search.links).sum()
+        cut = candidate.links.between(candidate.labels).sum()
         if cut + SMALLEST < fewest / 2:  # one sample's links decide nothing
             best, fewest = candidate, cut
     return best

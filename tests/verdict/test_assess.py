@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,13 +5,12 @@ from sklearn.datasets import make_moons
 
 import coursekit as ck
 from benchmarks.assessment import BANDS, LUMPS, mixture
-from coursekit.verdict import rows
+from coursekit.verdict import drawing, rows
 from coursekit.verdict.report import wording
 
 THREE = ck.datasets.blobs([[0, 0], [9, 0], [4, 9]], 40)
 X, GROUPS = THREE.X.to_numpy(), THREE.y.to_numpy()
 NOISE = np.random.default_rng(1).normal(size=(120, 5))
-MOONS = SimpleNamespace(**dict(zip("Xy", make_moons(400, noise=0.07, random_state=0), strict=True)))
 MORE_LUMPS = {
     "yes or no": lambda rng, n, d: rng.normal(size=(n, d + 2)) > 0,
     "copies": lambda rng, n, d: rng.normal(size=(n // 4, d)).repeat(4, axis=0),
@@ -58,10 +55,20 @@ def test_a_feature_that_is_nearly_always_zero_drowns_nothing():
     assert ck.assess(np.c_[X, rare]).n_clusters == 3
 
 
-def test_the_report_points_to_groups_that_only_raw_units_show():
-    places = [[9 * i, 0] for i in range(12)]
-    result = ck.assess(ck.datasets.blobs(places, 15).X)
-    assert "Under raw scaling there are 12 separated clusters." in result._repr_html_()
+@pytest.mark.parametrize("unit", [1, 1000])
+def test_groups_that_standardising_squeezes_are_found_in_any_unit(unit):
+    data = ck.datasets.blobs([[9 * i, 0] for i in range(20)], 30)
+    table = data.X * [1, unit]
+    result = ck.assess(table)
+    assert (result.scaling, same(data.y, result.labels)) == ("local", True)
+    assert same(ck.assess(table, scaling=result.scaling).labels, result.labels)
+    exec(result.code, names := {"X": table})
+    assert names["labels"].tolist() == result.labels.tolist()
+
+
+def test_a_given_scaling_is_kept_and_the_report_points_to_a_better_one():
+    result = ck.assess(ck.datasets.blobs([[9 * i, 0] for i in range(8)], 15).X, scaling="standard")
+    assert "Under raw scaling there are 8 separated clusters." in result._repr_html_()
 
 
 def test_a_group_amid_four_others_is_found():
@@ -87,10 +94,8 @@ def test_the_groups_are_found_in_disguise(table):
         (THREE, "k-means"),
         (ck.datasets.stripes(), "Gaussian mixture"),
         (ck.datasets.rings(), "single linkage"),
-        (MOONS, "linked neighbours"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:Graph is not fully connected")
 def test_the_method_fits_the_shape_and_its_code_gives_the_same(data, method):
     result = ck.assess(data.X, scaling="raw")
     assert (result.method, result.chosen.separated) == (method, True)
@@ -99,15 +104,29 @@ def test_the_method_fits_the_shape_and_its_code_gives_the_same(data, method):
     assert names["labels"].tolist() == result.labels.tolist()
 
 
-def test_moons_that_touch_are_mostly_told_by_their_crowded_cores():
-    right = 0
-    for seed in range(5):
-        X, y = make_moons(1500, noise=0.13, random_state=seed)
-        result = ck.assess(X)
-        exec(result.code, names := {"X": X})
-        assert names["labels"].tolist() == result.labels.tolist()
-        right += result.method == "DBSCAN" and ck.adjusted_rand_score(y, result.labels) > 0.9
-    assert right >= 4  # now and then the border is drawn across a moon's tip
+@pytest.mark.parametrize("seed", range(3))
+def test_moons_that_touch_are_told_by_the_valley_along_their_border(seed):
+    X, y = make_moons(1500, noise=0.13, random_state=seed)
+    result = ck.assess(X)
+    assert ck.adjusted_rand_score(y, result.labels) > 0.9
+    assert result.chosen.winds
+
+
+def test_three_spiral_arms_are_three_clusters_and_one_arm_is_one():
+    t = np.linspace(0.5, 3, 120) * np.pi
+    turned = t + 2 * np.pi / 3 * np.arange(3)[:, None]
+    arms = np.random.default_rng(0).normal(np.dstack([t * np.cos(turned), t * np.sin(turned)]), 0.1)
+    assert same(np.arange(360) // 120, ck.assess(np.vstack(arms)).labels)
+    assert ck.assess(arms[0]).n_clusters == 1
+
+
+@pytest.mark.parametrize("method", drawing.METHODS)
+@pytest.mark.filterwarnings("ignore:Graph is not fully connected")
+def test_each_methods_code_draws_what_the_method_does(method):
+    Z = make_moons(1600, noise=0.07, random_state=0)[0]  # enough rows to be thinned
+    drawn = drawing.Methods(Z).draw(method, 2)
+    exec(drawn.code, names := {"Z": Z, "ck": ck, "np": np})
+    assert names["model"].predict(Z).tolist() == drawn.predict(Z).tolist()
 
 
 @pytest.mark.parametrize(("name", "k"), [("wine", 3), ("breast_cancer", 2), ("penguins", 3)])

@@ -24,7 +24,7 @@ def samples(result: Findings) -> str:
     ax, labels = figure.subplots(), result.chosen.labels
     features = result.features.loc[result.rows.searched.index]
     if features.shape[1] > 2:
-        plot.projection(PCA(2).fit(result.search.Z), result.search.Z, labels, ax=ax)
+        plot.projection(PCA(2).fit(result.search.space.Z), result.search.space.Z, labels, ax=ax)
     elif features.shape[1] == 2:
         plot.clusters(features, labels, equal=False, ax=ax)
     else:
@@ -54,7 +54,7 @@ def evidence(result: Findings) -> str:
     ax.legend(frameon=False)
     alt = "The silhouette at each k, for the data and for simulated tables."
     if beside:
-        _draw_border(beside[0], found.borders[np.argmin(found.depths)])
+        _draw_border(beside[0], min(found.borders, key=lambda border: border.depth))
         alt += " Beside it, a histogram across the weakest border."
     return _html(figure, alt)
 

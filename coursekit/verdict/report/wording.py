@@ -5,9 +5,9 @@ import pandas as pd
 
 from coursekit.tables.features import CATEGORY, IDENTIFIER
 from coursekit.verdict.borders import CLEAR
-from coursekit.verdict.drawing import DENSE, KMEANS, LINKED, MIXTURE, SINGLE, WINDING
+from coursekit.verdict.drawing import DENSE, KMEANS, LINKED, MIXTURE, SINGLE
 from coursekit.verdict.findings import Findings, finding
-from coursekit.verdict.search import MOST_DIMENSIONS
+from coursekit.verdict.space import LOCAL, MOST_DIMENSIONS
 
 FEW_ROWS = 50
 MANY_LEFT_OUT = 0.05  # of the rows: the headline owns up to more
@@ -15,7 +15,7 @@ STABLE, SHAKY = 0.85, 0.6  # mean agreements
 METHODS = {
     KMEANS: "k-means draws the clusters: each sample belongs to the nearest centre.",
     MIXTURE: "A Gaussian mixture draws the clusters, for they differ in width or direction.",
-    SINGLE: "Single linkage draws the clusters, for gaps part them and their shapes wind.",
+    SINGLE: "Single linkage draws the clusters, for their shapes wind. Strays join the nearest.",
     DENSE: "DBSCAN draws the clusters, for their crowded cores wind and their fringes touch.",
     LINKED: "The clusters are drawn by linking neighbours (spectral clustering), for neither "
     "k-means nor a Gaussian mixture follows their shape.",
@@ -86,11 +86,10 @@ def chance(result: Findings) -> str:
         )
     elif not found.clear:
         said = (
-            f"For {found.k} clusters, the samples thin out at every border, at the weakest by "
-            f"{min(found.depths):.1f} standard errors. That counts only because the silhouette "
-            "beats chance too."
+            f"For {found.k} clusters, the borders sag, the weakest by {found.weakest:.1f} "
+            "standard errors. That counts only because the silhouette beats chance too."
         )
-    if found.method in WINDING:
+    if found.winds:
         return said
     return (
         f"{said} The silhouette is {found.silhouette:.2f}, and simulated tables without groups "
@@ -142,6 +141,7 @@ def names(result: Findings, rows: pd.DataFrame) -> list[str]:
 def notes(result: Findings) -> list[str]:
     """List what was done to the rows and features on the way."""
     rows, prepared, total = result.rows, result.preparation, len(result.table)
+    space = result.search.space
     missing, filled = total - len(result.features), int(prepared.known.isna().any(axis=1).sum())
     categories = [name for name, why in result.left_out.items() if why == CATEGORY]
     named = [name for name in result.used if name not in result.features]
@@ -162,7 +162,9 @@ def notes(result: Findings) -> list[str]:
         f"{count(rows.n_copies, 'row')} repeated another, and counted once.": rows.n_copies,
         f"The search used a random sample of {len(rows.searched):,} rows, so it may miss very "
         "small groups. Every other row was then placed in its cluster.": rows.sampled,
-        f"The features were reduced to {MOST_DIMENSIONS} principal components.": result.search.pca,
+        f"The features were reduced to {MOST_DIMENSIONS} principal components.": space.pca,
+        "The scaling is local: each feature was divided by its spread among near neighbours, which "
+        "the gaps between groups do not inflate.": space.scaling == LOCAL,
     }
     return [note for note, applies in said.items() if applies]
 
