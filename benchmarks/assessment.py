@@ -11,8 +11,9 @@ import coursekit as ck
 from benchmarks.harness import Table
 from coursekit.verdict.command import report
 
-FIRST_SEED = 2_000_000  # the procedure was developed on other seeds
-RUNS = 40
+FIRST_SEED = 3_000_000  # the procedure was developed on other seeds
+RUNS = 100
+REAL = ("wine", "breast_cancer", "penguins", "ames")
 LABELLED = ("s1", "s3", "a1", "unbalance", "hepta", "lsun", "chainlink", "engytime", "twodiamonds")
 LABELLED += ("target", "a3", "birch2", "atom", "wingnut", "parabolic", "zigzag_outliers", "jain")
 LABELLED += ("aggregation", "d31", "r15", "s4", "ecoli", "ionosphere", "yeast", "mk3", "x2")
@@ -57,6 +58,17 @@ def letter_s(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
     return rng.normal(np.c_[np.sin(t), np.sign(t) * (np.cos(t) - 1)], 0.03 * d)
 
 
+def sheet(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
+    """The letter S, drawn out into a third feature."""
+    return np.c_[letter_s(rng, n, d), rng.random(n)]
+
+
+def spiral(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
+    """One even arm of a spiral, a full turn long."""
+    t = np.sqrt(rng.uniform(1, 9, n)) * np.pi
+    return rng.normal(np.c_[t * np.cos(t), t * np.sin(t)], 0.06 * d)
+
+
 def steps(values: list[int]) -> Callable[[np.random.Generator, int, int], np.ndarray]:
     """Draws from a few uneven values, beside one or two Gaussian features."""
     return lambda rng, n, d: np.c_[rng.choice(values, n), rng.normal(size=(n, 1 + d % 2))]
@@ -72,6 +84,8 @@ LUMPS: dict[str, Callable[[np.random.Generator, int, int], np.ndarray]] = {
     "arc or ring": arc,
     "wave": wave,
     "letter S": letter_s,
+    "folded sheet": sheet,
+    "spiral": spiral,
     "frequency bands": steps(BANDS),
     "round answers": steps([5, 10, 15, 20, 30, 45, 60]),
     "five-point scales": lambda rng, n, d: (3 + 1.2 * either(rng, n, d)).round().clip(1, 5),
@@ -120,6 +134,17 @@ def labelled(outside: Path | None) -> Iterator[tuple[object, ...]]:
         yield name, len(set(y) - {0}), result.verdict, result.method, f"{agreement:.2f}"
 
 
+def sameness() -> Iterator[tuple[object, ...]]:
+    rng = np.random.default_rng(FIRST_SEED)
+    for name in REAL:
+        X = ck.datasets.load(name).X.to_numpy(float)
+        result, order = ck.assess(X), rng.permutation(len(X))
+        other = ck.assess(rng.permutation(X[order], axis=1) * 10 ** rng.uniform(-6, 6, X.shape[1]))
+        counts = [ck.assess(X, random_state=seed).n_clusters for seed in range(1, 21)]
+        same = np.array_equal(other.labels, result.labels[order])
+        yield name, result.n_clusters, "yes" if same else "no", counts.count(result.n_clusters)
+
+
 def times() -> Iterator[tuple[object, ...]]:
     for n, goal in ((1_000, "about 3"), (100_000, "under 30")):
         X = mixture(np.random.default_rng(FIRST_SEED), n, 10, 5)
@@ -136,5 +161,7 @@ def cases(outside: Path | None) -> Iterator[Table]:
     yield Table("Assessing simulated tables", ("Data", "Runs", "Goal"), simulated())
     header = ("Set", "Groups", "Verdict", "Method", "Adjusted Rand index")
     yield Table("Assessing labelled sets", header, labelled(outside))
+    header = ("Set", "Clusters", "Same in another order and unit", "Seeds of 20 that agree")
+    yield Table("Assessing the same table again", header, sameness())
     header = ("Rows", "Report in a notebook", "File to report and spreadsheet", "Goal")
     yield Table("Seconds to assess 10 features", header, times())

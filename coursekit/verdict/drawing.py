@@ -35,7 +35,7 @@ shapes = ck.KMeans({k}, random_state=0).fit_predict(places[:, :{k}])
 model = ck.KNeighborsClassifier(1).fit({Z}, shapes)"""
 CORES = """\
 from sklearn.cluster import DBSCAN
-cores = DBSCAN({eps}, min_samples={crowd}).fit_predict({Z})
+cores = DBSCAN({eps}, min_samples={crowd}).fit_predict({Z})  # with 1, single linkage
 large = np.isin(cores, {large})
 model = ck.KNeighborsClassifier(1).fit({Z}[large], np.searchsorted({large}, cores[large]))"""
 

@@ -55,6 +55,8 @@ def evidence(result: Findings) -> str:
     alt = "The silhouette at each k, for the data and for simulated tables."
     if beside:
         _draw_border(beside[0], min(found.borders, key=lambda border: border.depth))
+        way = "distance from the other cluster" if found.winds else "across the weakest border"
+        beside[0].set_xlabel(way)
         alt += " Beside it, a histogram across the weakest border."
     return _html(figure, alt)
 
@@ -63,7 +65,6 @@ def _draw_border(ax: Axes, border: Border) -> None:
     labels = np.repeat(border.clusters, list(map(len, border.positions)))
     _histogram(ax, np.concatenate(border.positions), labels, np.linspace(-1, 2, 25))
     ax.set_xticks([0, 1], [f"cluster {cluster}" for cluster in border.clusters])
-    ax.set_xlabel("across the weakest border")
 
 
 def _histogram(ax: Axes, values: Any, labels: Labels, edges: Any) -> None:
