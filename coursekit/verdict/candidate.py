@@ -9,7 +9,7 @@ from coursekit.methods._core.inputs import Labels
 from coursekit.methods.validation.silhouette import silhouette_score
 from coursekit.verdict.borders import CLEAR, Border, find_borders
 from coursekit.verdict.borders.links import Links
-from coursekit.verdict.chance import Chance
+from coursekit.verdict.chance import ERROR, Chance
 from coursekit.verdict.drawing import WINDING, Drawing, thinned
 from coursekit.verdict.space import Space
 
@@ -17,7 +17,7 @@ SMALLEST = 5  # samples in a cluster
 ONE_IN = 7  # for so many clusters, one border may show nothing
 # Sags, in standard errors:
 FAINT = 2.0  # less is nothing
-LUCKY, SPARE = 2.5, 1.5  # what a lump's cuts may reach on average, and the lead to have over that
+LUCKY, SPARE = 2.5, 1.0  # what a lump's cuts may reach on average, and the lead to have over that
 DEEPEST = 4.5  # more counts for no more, so that no one border carries the rest
 
 
@@ -103,6 +103,11 @@ class Candidate:
     def beats_chance(self) -> bool:
         """Whether the lead is more than luck."""
         return not self.winds and self.lead >= self.chance.margin
+
+    @property
+    def close(self) -> bool:
+        """Whether other simulated tables could well decide otherwise if it stands."""
+        return not self.clear and self.sags and abs(self.lead - self.chance.margin) < ERROR
 
     @property
     def stands(self) -> bool:

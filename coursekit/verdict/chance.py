@@ -12,6 +12,7 @@ from coursekit.methods.validation.silhouette import silhouette_score
 FIRST, FURTHER = 2, 3  # simulations of each null, and then of the hardest
 ROWS = 300  # of a simulated table: with more, the slightest quirk of a lump would count
 MARGIN = 0.05  # the lead to reach at that size, three or four times a simulated score's spread
+ERROR = 0.015  # by so much may the mean of the simulations be off
 
 
 def skewed_lump(X: Samples, rng: np.random.Generator) -> Samples:

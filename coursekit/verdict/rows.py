@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import rankdata, zscore
 from sklearn.neighbors import NearestNeighbors
 
-from coursekit.methods._core.inputs import Floats, Samples
+from coursekit.methods._core.inputs import Floats, Labels, Samples
 
 MOST_ROWS = 5000  # the search takes a random sample of more
 NEIGHBORS = 10
@@ -72,9 +72,21 @@ def spread_rounded(x: Floats, rng: np.random.Generator) -> Floats:
     shorter = np.where(np.isnan(shorter), np.minimum(beside[:-1], beside[1:]), shorter)
     steps = np.where(np.isnan(steps), shorter, np.minimum(steps, 3 * shorter))
     down, up = steps * (counts > 1) * (1.0 if few else 0.5)
+    if not few:  # a pile at either end holds what a floor or a ceiling cut off
+        down[0] = max(down[0], _room_for_pile(values, counts))
+        up[-1] = max(up[-1], _room_for_pile(values[::-1], counts[::-1]))
     spread = x - x.mean() + size * rng.uniform(-down[which], up[which])
     # A feature that is nearly always 0 must not become noise that drowns the others.
     return np.asarray(x.mean() + spread * x.std() / (spread.std() or 1))
+
+
+def _room_for_pile(values: Floats, counts: Labels) -> float:
+    """Return the room that the first value's repeats need, to be no denser than those after it."""
+    if len(values) < 3 or counts[0] <= 3 * counts[1]:
+        return 0.0
+    after = counts[2:].cumsum()
+    last = min(int(after.searchsorted(counts[0])), len(after) * 9 // 10)  # short of a far tail
+    return float(abs(values[last + 2] - values[1]) * counts[0] / after[last])
 
 
 def _evened(x: Floats) -> Floats:
@@ -89,9 +101,11 @@ def _has_copies(features: pd.DataFrame, rng: np.random.Generator) -> bool:
     """Say whether equal rows are copies, rather than equal by chance because values are coarse.
 
     Shuffling the columns tells: it breaks up copies, but makes new equal rows from coarse values.
+    Chance also leaves many rows without an equal, which copying the whole table does not.
     """
     shuffled = pd.DataFrame(rng.permuted(features.to_numpy(), axis=0))
-    return bool(features.duplicated().any() and shuffled.duplicated().mean() < 0.1)
+    repeated, by_chance = (rows.duplicated(keep=False).mean() for rows in (features, shuffled))
+    return bool(repeated > 0 and (by_chance < 0.2 or (repeated > 0.99 and by_chance < 0.8)))
 
 
 def _loneliness(X: pd.DataFrame, chosen: pd.Index) -> Floats:

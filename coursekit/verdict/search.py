@@ -59,6 +59,12 @@ class Search:
         return _simplest(standing) if standing else self.candidate(KMEANS, k)
 
     @property
+    def close(self) -> list[Candidate]:
+        """The winner and the finer candidates, if their fate hangs on the simulations' luck."""
+        finer = [c for c in self.candidates.values() if c.k > self.found.k and not c.winds]
+        return [c for c in (self.found, *finer) if c.close]
+
+    @property
     def contenders(self) -> Trials:
         """What might win on slightly other rows: all with any hope, and the winner's neighbours."""
         hopeful = {trial for trial, c in self.candidates.items() if not c.hopeless}

@@ -12,6 +12,7 @@ WIDTHS = (4, 8, 12, 16)  # of the windows, in bins: the narrowest is too noisy f
 DEEP = 0.6  # a sag falls to this share of the counts beside it, however many samples there are
 CURVED = 0.05  # of a cluster's spread around a straight line, that a parabola explains
 SIDES = np.random.default_rng(0).normal(size=(3, 60))  # to look for one from
+FEW = 12  # samples: with fewer in a window, no count can show a clear valley
 BLUR = 0.35  # standard deviations: samples so near sideways are in line with each other
 
 
@@ -35,7 +36,7 @@ def measure(
         widths = np.ones(2)
 
     below = np.searchsorted(np.sort(positions), np.linspace(-1, 2, 3 * BINS + 1)).astype(float)
-    valley = sag = 0.0
+    valley, sag = _void(positions[: len(A)], positions[len(A) :]), 0.0
     for width in WIDTHS:
         counts = below[width:] - below[:-width]  # in the window that starts at each bin
         at = np.arange(BINS // 6, BINS - BINS // 6 + 1) + BINS - width // 2  # clear of the centres
@@ -72,6 +73,15 @@ def _sag(left: Floats, middle: Floats, right: Floats) -> Floats:
     return np.where(middle < DEEP * expected, sag, 0)
 
 
+def _void(a: Floats, b: Floats) -> float:
+    """Return the valley that an empty stretch makes, even between groups too small to count.
+
+    The chance that it dwarfs m even steps beside it is (their length / all of it) to the m.
+    """
+    void, sides = max(b.min() - a.max(), 0), (np.sort(a)[-FEW:], np.sort(b)[:FEW])
+    return min(np.sqrt(2 * (len(s) - 1) * np.log1p(void / (np.ptp(s) + 1e-9))) for s in sides)
+
+
 def _line(A: Samples, B: Samples) -> Floats:
     """Return each sample's position on Fisher's discriminant, the line that best tells A from B.
 
@@ -103,7 +113,7 @@ def _widths(X: Samples, positions: Floats, border: float) -> Floats:
     seen = np.sum(axes.S[:2] ** 2) / (np.sum(axes.S**2) or 1)
     aside = axes.U[:, : min(2, X.shape[1] - 1)] * len(X) ** 0.5
     off = np.abs(positions - border)
-    at_border = off <= max(1 / 8, np.sort(off)[min(11, len(X) // 4)])
+    at_border = off <= max(1 / 8, np.sort(off)[min(FEW - 1, len(X) // 4)])
     apart = cdist(thinned(aside[at_border], 100), aside, "sqeuclidean")
     in_line = np.exp(-apart / (2 * BLUR**2)).mean(axis=0)  # each sample, with the border's
     own = (in_line[at_border].sum() - 1) / (at_border.sum() - 1)

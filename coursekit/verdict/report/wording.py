@@ -32,6 +32,8 @@ def verdict(result: Findings) -> str:
     said = finding(result.search.found)
     if _is_unstable(result):
         said += ", but the result is unstable"
+    elif result.search.close:
+        said += ", but it is a close call"
     if result.forced:
         said = f"{count(result.n_clusters, 'cluster')}, as you asked. The data shows {said}"
     said = f"{said[0].upper()}{said[1:]}."
@@ -75,7 +77,7 @@ def chance(result: Findings) -> str:
     if found.k == 1:
         return (
             "No candidate has a gap or a clear valley at every border, and none that beats the "
-            "simulated tables has even a sag at every border."
+            "simulated tables has borders that sag enough."
         )
     said = f"Gaps part the {found.k} clusters: hardly any near neighbours lie in different ones."
     if found.clear and found.borders:
@@ -95,6 +97,13 @@ def chance(result: Findings) -> str:
         f"{said} The silhouette is {found.silhouette:.2f}, and simulated tables without groups "
         f"reach {result.search.chance.hardest(found.k):.2f}."
     )
+
+
+def close_call(result: Findings) -> str:
+    """Name the number of clusters whose lead over chance is just about the least that counts."""
+    if not (close := result.search.close):
+        return ""
+    return f"For {close[0].k} clusters the lead over chance is on the edge of what counts."
 
 
 def stability(result: Findings) -> str:
@@ -163,7 +172,7 @@ def notes(result: Findings) -> list[str]:
         f"The search used a random sample of {len(rows.searched):,} rows, so it may miss very "
         "small groups. Every other row was then placed in its cluster.": rows.sampled,
         f"The features were reduced to {MOST_DIMENSIONS} principal components.": space.pca,
-        "The scaling is local: each feature was divided by its spread among near neighbours, which "
+        "The scaling is local: each axis was divided by its spread among near neighbours, which "
         "the gaps between groups do not inflate.": space.scaling == LOCAL,
     }
     return [note for note, applies in said.items() if applies]
