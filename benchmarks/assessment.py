@@ -89,6 +89,7 @@ LUMPS: dict[str, Callable[[np.random.Generator, int, int], np.ndarray]] = {
     "frequency bands": steps(BANDS),
     "round answers": steps([5, 10, 15, 20, 30, 45, 60]),
     "five-point scales": lambda rng, n, d: (3 + 1.2 * either(rng, n, d)).round().clip(1, 5),
+    "capped scores": lambda rng, n, d: (90 + 18 * either(rng, n, 2 + d % 2)).clip(max=100).round(),
     "counts": lambda rng, n, d: rng.poisson(np.exp(0.5 + 0.5 * either(rng, n, d))),
 }
 

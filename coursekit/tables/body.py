@@ -35,7 +35,7 @@ def read_columns(rows: Rows, body: list[int], width: int, decimal: str | None) -
                 header=0,
                 index_col=False,
                 skipinitialspace=True,
-                dtype={i: _text_type(columns[i]) for i in wanted if i not in numbers},
+                dtype={i: object for i in wanted if i not in numbers},
                 na_values=dict.fromkeys(numbers, MISSING),
                 keep_default_na=False,
                 dtype_backend="numpy_nullable",  # whole numbers stay whole beside missing ones
@@ -48,8 +48,8 @@ def read_columns(rows: Rows, body: list[int], width: int, decimal: str | None) -
     misread = [i for i in plain if not _as_foreseen(table[i], columns[i])]
     table |= parse(misread, set()) if misread else {}
     for i, cells in table.items():
-        if cells.dtype.kind == "O":
-            columns[i] = Column(cells.values, body)
+        if cells.dtype == object:
+            columns[i] = Column(cells.to_numpy(), body)
             continue
         if gaps := [body[row] for row in spread(np.flatnonzero(cells.array.isna()).tolist())]:
             columns[i] = _column(rows, sample + gaps, i)  # to learn how the file marks them
@@ -58,14 +58,7 @@ def read_columns(rows: Rows, body: list[int], width: int, decimal: str | None) -
 
 
 def _column(rows: Rows, lines: list[int], i: int) -> Column:
-    return Column(
-        np.array([row[i] if i < len(row := rows[line]) else "" for line in lines], object), lines
-    )
-
-
-def _text_type(sample: Column) -> Any:
-    """Text that repeats is quickest to read as categories."""
-    return "category" if 2 * len(sample.cells) < len(sample.lines) else object
+    return Column([row[i] if i < len(row := rows[line]) else "" for line in lines], lines)
 
 
 def _as_foreseen(cells: pd.Series, sample: Column) -> bool:

@@ -72,8 +72,8 @@ class Column:
 
     parsed: np.ndarray | None = None  # if pandas has read the numbers, the cells are but a sample
 
-    def __init__(self, cells: Any, lines: Sequence[int]) -> None:
-        self.order, distinct = pd.factorize(cells)
+    def __init__(self, cells: Sequence[Cell] | np.ndarray, lines: Sequence[int]) -> None:
+        self.order, distinct = pd.factorize(np.asarray(cells, dtype=object))
         self.cells, self.lines = list(map(tidy, distinct.tolist())), lines
         self.gaps = MISSING.intersection(self.cells)
         present = [cell for cell in self.cells if cell not in MISSING]

@@ -4,6 +4,7 @@ Only a column's values decide. Its name and the order of the rows never do.
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -91,9 +92,20 @@ def is_category(column: pd.Series) -> bool:
     return bool(2 <= column.nunique() <= most)
 
 
-def short_label(name: str) -> str:
-    """Fit a column's name on an axis, by leaving out its middle: a unit often stands last."""
-    return name if len(name) <= 38 else f"{name[:24]}…{name[-13:]}"
+def short_labels(names: Sequence[str]) -> list[str]:
+    """Fit names on two axes, by leaving out their middles: a unit often stands last.
+
+    >>> short_labels([f"Income of the households, {m}, euros a year" for m in ("mean", "sd")])
+    ['…mean, euros a year', '…sd, euros a year']
+    """
+
+    def fitted(name: str) -> str:
+        return name if len(name) <= 38 else f"{name[:24]}…{name[-13:]}"
+
+    if len(set(map(fitted, names))) < len(set(names)):  # start where they begin to differ
+        shared = len(list(takewhile(lambda both: len(set(both)) == 1, zip(*names, strict=False))))
+        names = ["…" + name[name.rfind(" ", 0, shared) + 1 or shared :] for name in names]
+    return list(map(fitted, names))
 
 
 def _names(given: Sequence[str], option: str, table: pd.DataFrame) -> list[str]:

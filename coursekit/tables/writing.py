@@ -29,6 +29,13 @@ def csv_bytes(rows: list[list[str]]) -> bytes:
     return file.getvalue().encode("utf-8-sig")
 
 
+def check_fits(rows: int, columns: int) -> None:
+    """Refuse a table that is too large for a spreadsheet."""
+    if rows >= EXCEL_ROWS or columns > EXCEL_COLUMNS:
+        size = f"{rows:,} rows of {columns:,} columns"
+        raise ValueError(f"A spreadsheet cannot hold {size}. Use ck.assess instead.")
+
+
 def xlsx_bytes(table: "pd.DataFrame", sheet: str = "clusters") -> bytes:
     """Return the table as xlsx, which unlike CSV can say that 00100 and =1+1 are text.
 
@@ -38,9 +45,7 @@ def xlsx_bytes(table: "pd.DataFrame", sheet: str = "clusters") -> bytes:
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
-    if len(table) >= EXCEL_ROWS or table.shape[1] > EXCEL_COLUMNS:
-        size = f"{len(table):,} rows of {table.shape[1]:,} columns"
-        raise ValueError(f"A spreadsheet cannot hold {size}. Use ck.assess instead.")
+    check_fits(*table.shape)
     book = Workbook(write_only=True)
     page = book.create_sheet(sheet)
     page.freeze_panes = "A2"

@@ -94,10 +94,17 @@ class Candidate:
         labels = thinned(self.labels)
         return silhouette_score(thinned(self.space.smooth), labels) if np.ptp(labels) else 0.0
 
+    @cached_property
+    def by_chance(self) -> float:
+        """The silhouette of the hardest null, simulated more often if much hangs on it."""
+        rough = self.chance.hardest(self.k)
+        doubtful = self._needs_chance and self._hangs_on(rough, ERROR)
+        return self.chance.hardest(self.k, effort=5) if doubtful else rough
+
     @property
     def lead(self) -> float:
         """How far the silhouette is above that of the hardest null."""
-        return self.silhouette - self.chance.hardest(self.k)
+        return self.silhouette - self.by_chance
 
     @property
     def beats_chance(self) -> bool:
@@ -107,7 +114,7 @@ class Candidate:
     @property
     def close(self) -> bool:
         """Whether other simulated tables could well decide otherwise if it stands."""
-        return not self.clear and self.sags and abs(self.lead - self.chance.margin) < ERROR
+        return self._needs_chance and self._hangs_on(self.by_chance, ERROR / 3)
 
     @property
     def stands(self) -> bool:
@@ -118,6 +125,13 @@ class Candidate:
     def separated(self) -> bool:
         """Whether there is hardly a sample between any two clusters."""
         return all(border.separated for border in self.borders)
+
+    @property
+    def _needs_chance(self) -> bool:
+        return self.sags and not self.clear
+
+    def _hangs_on(self, by_chance: float, error: float) -> bool:
+        return abs(self.silhouette - by_chance - self.chance.margin) < error
 
 
 def _faint(borders: list[Border]) -> int:

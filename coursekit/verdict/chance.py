@@ -12,7 +12,7 @@ from coursekit.methods.validation.silhouette import silhouette_score
 FIRST, FURTHER = 2, 3  # simulations of each null, and then of the hardest
 ROWS = 300  # of a simulated table: with more, the slightest quirk of a lump would count
 MARGIN = 0.05  # the lead to reach at that size, three or four times a simulated score's spread
-ERROR = 0.015  # by so much may the mean of the simulations be off
+ERROR = 0.03  # by so much may the mean of so few simulations be off
 
 
 def skewed_lump(X: Samples, rng: np.random.Generator) -> Samples:
@@ -31,21 +31,22 @@ class Chance:
 
     def __init__(self, X: Samples, seed: int) -> None:
         self._X, self.seed = np.random.default_rng(0).permutation(X), seed
-        self._hardest: dict[int, float] = {}
+        self._hardest: dict[tuple[int, int], float] = {}
         self.margin = MARGIN * max(1, ROWS / len(X)) ** 0.5
 
-    def hardest(self, k: int) -> float:
+    def hardest(self, k: int, effort: int = 1) -> float:
         """Return the mean silhouette at `k` of the null that is hardest to beat."""
-        if k not in self._hardest:
+        if (k, effort) not in self._hardest:
             X, rng = self._X[: max(ROWS, 10 * k)], np.random.default_rng([self.seed, k])
 
             def scores(null: Null, times: int) -> list[float]:
-                tables = (null_sample(X, null, rng) for _ in range(times))
-                return [
-                    silhouette_score(T, KMeans(k, random_state=0).fit_predict(T)) for T in tables
-                ]
+                return [_score(null_sample(X, null, rng), k) for _ in range(times * effort)]
 
             first = {null: scores(null, FIRST) for null in NULLS}
             null = max(first, key=lambda null: sum(first[null]))
-            self._hardest[k] = float(np.mean(first[null] + scores(null, FURTHER)))
-        return self._hardest[k]
+            self._hardest[k, effort] = float(np.mean(first[null] + scores(null, FURTHER)))
+        return self._hardest[k, effort]
+
+
+def _score(X: Samples, k: int) -> float:
+    return silhouette_score(X, KMeans(k, random_state=0).fit_predict(X))

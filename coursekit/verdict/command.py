@@ -9,7 +9,7 @@ import pandas as pd
 
 from coursekit.files import write
 from coursekit.tables.reading import read_with_notices
-from coursekit.tables.writing import xlsx_bytes
+from coursekit.tables.writing import check_fits, xlsx_bytes
 from coursekit.verdict.assessment import Assessment, assess
 from coursekit.verdict.report.page import whole_page
 
@@ -27,6 +27,7 @@ def report(
 ) -> str:
     """Assess a file and return a summary. The `reading` options are those of `read_table`."""
     table, notices = read_with_notices(file, command=True, **reading)
+    check_fits(len(table), table.shape[1] + 1)  # before the long wait
     table.index += 2  # as the spreadsheet numbers them, below the column names
     result = assess(
         table, columns=columns, exclude=exclude, scaling=scaling, k=k, random_state=random_state

@@ -54,7 +54,7 @@ class Methods:
     def __init__(self, Z: Samples) -> None:
         self._Z, self._some = Z, thinned(Z)
         self._name = f"Z[::{stride(Z)}]" if stride(Z) > 1 else "Z"
-        self.most = min(len(Z) // 3, len(np.unique(Z, axis=0)))  # clusters
+        self.most = min(max(2, len(Z) // 3), len(np.unique(Z, axis=0)))  # clusters
 
     def offers(self, method: str, k: int) -> bool:
         """Say whether a method has anything worth testing for `k` clusters."""

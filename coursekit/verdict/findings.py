@@ -91,7 +91,10 @@ class Findings:
         tried = [c for c in self.search.candidates.values() if c.k > 1]
         tried.sort(key=lambda c: (METHODS.index(c.method), c.k))
         columns = ["method", "clusters", "silhouette", "chance", "valley", "sag", "outcome"]
-        return pd.DataFrame([self._scores(c) for c in tried], columns=columns)
+        table = pd.DataFrame([self._scores(c) for c in tried], columns=columns)
+        return table.astype(
+            {"clusters": int} | dict.fromkeys(columns[2:-1], float)
+        )  # even if empty
 
     @property
     def clusters(self) -> pd.DataFrame:
@@ -153,13 +156,14 @@ class Findings:
         return adjusted_rand_score(self.chosen.labels[rows], other.labels)
 
     def _scores(self, c: Candidate) -> tuple[object, ...]:
-        chance = np.nan if c.winds else self.search.chance.hardest(c.k)
+        chance = np.nan if c.winds else c.by_chance
         gap = np.nan if c.too_small else np.inf
         valley = min((b.valley for b in c.borders), default=gap)
         sag = np.nan if c.winds else min((b.sag for b in c.borders), default=gap)
         outcomes = {
             "chosen": c is self.search.found,
-            "stands": c.stands,
+            "stands": c.stands and c.shown == c.k,
+            "stands but for a border": c.stands,
             "a cluster is too small": c.too_small,
             "no better than chance": not c.winds and not c.beats_chance,
             "no valley": True,

@@ -8,6 +8,7 @@ from scipy.stats import rankdata, zscore
 from sklearn.neighbors import NearestNeighbors
 
 from coursekit.methods._core.inputs import Floats, Labels, Samples
+from coursekit.methods._core.memory import row_blocks
 
 MOST_ROWS = 5000  # the search takes a random sample of more
 NEIGHBORS = 10
@@ -118,7 +119,10 @@ def _loneliness(X: pd.DataFrame, chosen: pd.Index) -> Floats:
     Z = (X.to_numpy() - middle) / np.where(high > low, high - low, 1)
     among = X.index.get_indexer(chosen)
     search = NearestNeighbors(n_neighbors=min(NEIGHBORS, len(among) // 3) + 1)
-    distances, neighbors = search.fit(Z[among]).kneighbors(Z)
-    scores = distances[:, 1:].mean(axis=1)
-    nearby = np.percentile(scores[among][neighbors[:, 1:]], 25, axis=1)
+    usual = search.fit(Z[among]).kneighbors(Z[among])[0][:, 1:].mean(axis=1)
+    scores, nearby = np.empty((2, len(Z)))
+    for rows in row_blocks(len(Z), 1):
+        distances, neighbors = search.kneighbors(Z[rows])
+        scores[rows] = distances[:, 1:].mean(axis=1)
+        nearby[rows] = np.percentile(usual[neighbors[:, 1:]], 25, axis=1)
     return scores / np.maximum(nearby, max(np.median(scores), NEAR))

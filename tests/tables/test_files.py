@@ -215,3 +215,16 @@ def test_a_folder_offers_no_lock_files(tmp_path):
     assert [path.name for path in tables_in(tmp_path)] == ["a.csv", "b.XLSX"]
     with pytest.raises(ValueError, match="lock file"):
         read_table(tmp_path / "~$b.XLSX")
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["00100", "33100"], ["00100", "33100"]),
+        (["12345678901234567", "12345678901234568"], ["12345678901234567", "12345678901234568"]),
+        (["True", "False"], [True, False]),
+    ],
+)
+def test_values_that_repeat_keep_their_kind(cells, values):
+    table, _ = read("x,c\n" + "".join(f"{i},{cell}\n" for i, cell in enumerate(cells * 30)))
+    assert list(map(repr, table["c"])) == list(map(repr, values * 30))

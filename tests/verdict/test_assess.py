@@ -5,7 +5,7 @@ from sklearn.datasets import make_moons
 
 import coursekit as ck
 from benchmarks.assessment import BANDS, LUMPS, mixture
-from coursekit.verdict import drawing, rows
+from coursekit.verdict import chance, drawing, rows
 from coursekit.verdict.report import wording
 
 THREE = ck.datasets.blobs([[0, 0], [9, 0], [4, 9]], 40)
@@ -14,6 +14,7 @@ NOISE = np.random.default_rng(1).normal(size=(120, 5))
 MORE_LUMPS = {
     "yes or no": lambda rng, n, d: rng.normal(size=(n, d + 2)) > 0,
     "copies": lambda rng, n, d: rng.normal(size=(n // 4, d)).repeat(4, axis=0),
+    "rounded copies": lambda rng, n, d: rng.normal(size=(n // 5, 2)).round(1).repeat(5, axis=0),
     "one feature": lambda rng, n, d: rng.normal(size=n),
 }
 
@@ -36,6 +37,15 @@ def test_one_lump_is_no_evidence(kind):
     rng = np.random.default_rng(0)
     for n, d in ((300, 2), (100, 8)):
         assert ck.assess((LUMPS | MORE_LUMPS)[kind](rng, n, d)).labels.tolist() == [0] * n
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_pile_at_a_ceiling_or_a_floor_is_no_cluster(sign):
+    for seed in range(3):
+        scores = np.random.default_rng(seed).multivariate_normal(
+            [92, 92], [[324, 160], [160, 324]], 2000
+        )
+        assert ck.assess(sign * scores.clip(max=100).round(1)).n_clusters == 1
 
 
 @pytest.mark.parametrize("unit", [1, 1000])
@@ -228,6 +238,34 @@ def test_a_report_on_few_rows_says_that_they_show_little_and_what_was_tried(tabl
     report = ck.assess(table)._repr_html_()
     assert "so few rows" in report
     assert "<td>k-means</td><td>2</td>" in report
+
+
+@pytest.mark.parametrize("table", [[1, 2, 3, 4, 5, 9000], [0, 0, 0, 0, 0, 0, 0, 9000]])
+def test_a_report_is_made_of_the_few_rows_that_an_outlier_leaves(table):
+    assert "No evidence of clusters." in ck.assess(table)._repr_html_()
+
+
+@pytest.mark.parametrize("size", [6, 9])
+def test_a_void_parts_groups_that_are_too_small_to_count(size):
+    groups = np.arange(2 * size) // size
+    assert same(groups, ck.assess(NOISE[: 2 * size, :2] + 100 * groups[:, None]).labels)
+
+
+@pytest.mark.parametrize(
+    ("spare", "verdict"),
+    [
+        (0.02, "2 overlapping clusters."),
+        (0.005, "2 overlapping clusters, but it is a close call."),
+        (-0.005, "No evidence of clusters, but it is a close call."),
+        (-0.02, "No evidence of clusters."),
+    ],
+)
+def test_a_verdict_that_hangs_on_the_simulations_says_so(spare, verdict, monkeypatch):
+    cancer = ck.datasets.load("breast_cancer").X
+    lead = ck.assess(cancer).chosen.lead
+    monkeypatch.setattr(chance, "MARGIN", lead - spare)
+    monkeypatch.setattr(wording, "_is_unstable", lambda result: False)
+    assert ck.assess(cancer).verdict == verdict
 
 
 @pytest.mark.parametrize("options", [{"k": 0}, {"k": 2.5}, {"k": 120}, {"scaling": "log"}])

@@ -18,7 +18,7 @@ from coursekit.files import course_folder
 from coursekit.methods.clustering.kmeans import KMeans
 from coursekit.methods.scaling import scale
 from coursekit.methods.validation.silhouette import silhouette_score
-from coursekit.tables.features import FEWEST_ROWS, choose_features, short_label
+from coursekit.tables.features import FEWEST_ROWS, choose_features, short_labels
 from coursekit.tables.reading import SIZE_LIMIT, SUFFIXES, read_with_notices, tables_in
 
 EXAMPLES = ("penguins.csv", "ames_house_sales.csv")
@@ -84,7 +84,8 @@ class FileExplorer(Explorer):
             raise ValueError(f"Only {len(features)} row(s) have every value. Try ck.assess.")
         samples = features.sample(min(len(features), MOST_ROWS), random_state=0).sort_index()
         said = f"{samples.shape[1]} feature(s), {len(samples):,} of {len(table):,} rows."
-        view = fixed_view(samples, None).rename(columns=short_label)
+        view = fixed_view(samples, None)
+        view = view.set_axis(short_labels(list(view.columns)), axis=1)
         return samples, view, " ".join([*notices, f"{table.attrs['file']}: {said}"])
 
     def _draw_clusters(self, ax: Axes, file: str, upload: object, k: int, scaling: str) -> str:

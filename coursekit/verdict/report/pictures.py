@@ -12,7 +12,7 @@ from coursekit.methods._core.inputs import Labels
 from coursekit.methods.pca import PCA
 from coursekit.plot.figures import SHARP, picture_output, to_png
 from coursekit.plot.style import BLUE, DPI, GREY, PALE, color
-from coursekit.tables.features import short_label
+from coursekit.tables.features import short_labels
 from coursekit.verdict.borders import Border
 from coursekit.verdict.drawing import KMEANS
 from coursekit.verdict.findings import Findings
@@ -32,8 +32,9 @@ def samples(result: Findings) -> str:
         even = np.geomspace if result.preparation.logged else np.linspace
         _histogram(ax, values.to_numpy(), labels, even(values.min(), values.max(), 41))
     if features.shape[1] <= 2:
-        for letter, name in zip("xy", features.columns, strict=False):
-            getattr(ax, f"set_{letter}label")(short_label(name), parse_math=False)
+        names = list(features.columns)
+        for letter, name, label in zip("xy", names, short_labels(names), strict=False):
+            getattr(ax, f"set_{letter}label")(label, parse_math=False)
             if name in result.preparation.logged:
                 ax.set(**{f"{letter}scale": "log"})
     return _html(figure, "The samples, coloured by cluster.")
@@ -43,7 +44,7 @@ def evidence(result: Findings) -> str:
     """Draw k-means' silhouettes against chance and, if clusters touch, their weakest border."""
     found, tried = result.search.found, result.candidates
     tried = tried[tried["method"] == KMEANS]
-    figure = Figure((8 if found.borders else 6.4, 2.8), SHARP * DPI, layout="constrained")
+    figure = Figure((8 if found.borders else 6.4, 3.1), SHARP * DPI, layout="constrained")
     ax, *beside = figure.subplots(1, 1 + bool(found.borders), squeeze=False)[0]
     k, chance = tried["clusters"], tried["chance"]
     ax.plot(k, tried["silhouette"], "o-", color=BLUE, label="the data")
@@ -51,7 +52,7 @@ def evidence(result: Findings) -> str:
     ax.fill_between(k, chance, chance + result.search.chance.margin, color=PALE, label="luck")
     ax.set(xlabel="k", ylabel="silhouette of k-means")
     ax.locator_params(axis="x", integer=True)
-    ax.legend(frameon=False)
+    figure.legend(loc="outside upper left", ncols=3, frameon=False)
     alt = "The silhouette at each k, for the data and for simulated tables."
     if beside:
         _draw_border(beside[0], min(found.borders, key=lambda border: border.depth))

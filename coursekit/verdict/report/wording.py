@@ -65,7 +65,7 @@ def meaning(result: Findings) -> str:
 def other_scaling(result: Findings) -> str:
     """Name a scaling that shows clusters where this one shows none, or more separated ones."""
     here = result.search.found.k
-    for name, found in result.by_scaling.items():
+    for name, found in sorted(result.by_scaling.items(), key=lambda item: -item[1].k):
         if found.k > here and (here == 1 or found.separated):
             return f"Under {name} scaling there are {finding(found)}."
     return ""
@@ -95,7 +95,7 @@ def chance(result: Findings) -> str:
         return said
     return (
         f"{said} The silhouette is {found.silhouette:.2f}, and simulated tables without groups "
-        f"reach {result.search.chance.hardest(found.k):.2f}."
+        f"reach {found.by_chance:.2f}."
     )
 
 
