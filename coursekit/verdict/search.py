@@ -66,8 +66,13 @@ class Search:
 
     @property
     def contenders(self) -> Trials:
-        """What might win on slightly other rows: all with any hope, and the winner's neighbours."""
-        hopeful = {trial for trial, c in self.candidates.items() if not c.hopeless}
+        """What might win on slightly other rows: all with any hope, and the winner's neighbours.
+
+        Where round clusters have won, the slow methods for shapes only draw the same again.
+        """
+        shapes = self.found.winds or self.found.k == 1
+        tried = [c for c in self.candidates.values() if shapes or not c.winds]
+        hopeful = {(c.method, c.k) for c in tried if not c.hopeless}
         near = product({KMEANS, self.found.method}, range(self.found.k - 1, self.found.k + 2))
         return sorted(trial for trial in hopeful.union(near) if trial[1] > 1)
 
