@@ -105,8 +105,8 @@ def _has_copies(features: pd.DataFrame, rng: np.random.Generator) -> bool:
     Chance also leaves many rows without an equal, which copying the whole table does not.
     """
     shuffled = pd.DataFrame(rng.permuted(features.to_numpy(), axis=0))
-    repeated, by_chance = (rows.duplicated(keep=False).mean() for rows in (features, shuffled))
-    return bool(repeated > 0 and (by_chance < 0.2 or (repeated > 0.99 and by_chance < 0.8)))
+    repeated, by_chance = features.duplicated(keep=False).mean(), shuffled.duplicated().mean()
+    return bool(repeated > 0 and by_chance < (0.6 if repeated > 0.99 else 0.1))
 
 
 def _loneliness(X: pd.DataFrame, chosen: pd.Index) -> Floats:

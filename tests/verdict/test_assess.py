@@ -59,6 +59,11 @@ def test_separated_groups_in_unlike_units_are_counted(d, k):
     assert ck.assess(mixture(np.random.default_rng(k), 50 * k, d, k)).n_clusters == k
 
 
+def test_many_equal_rows_beyond_a_gap_are_a_cluster():
+    table = np.vstack([NOISE[:60, :2], np.full((40, 2), 9)])
+    assert same(np.arange(100) // 60, ck.assess(table).labels)
+
+
 def test_a_feature_that_is_nearly_always_zero_drowns_nothing():
     rare = np.zeros((120, 4))
     rare[[5, 45, 85, 100], range(4)], rare[[6, 46, 86, 101], range(4)] = 1, 2
