@@ -11,7 +11,7 @@ import coursekit as ck
 from benchmarks.harness import Table
 from coursekit.verdict.command import report
 
-FIRST_SEED = 3_000_000  # the procedure was developed on other seeds
+FIRST_SEED = 4_000_000  # the procedure was developed on other seeds
 RUNS = 100
 REAL = ("wine", "breast_cancer", "penguins", "ames")
 LABELLED = ("s1", "s3", "a1", "unbalance", "hepta", "lsun", "chainlink", "engytime", "twodiamonds")
@@ -69,6 +69,13 @@ def spiral(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
     return rng.normal(np.c_[t * np.cos(t), t * np.sin(t)], 0.06 * d)
 
 
+def wavy_features(rng: np.random.Generator, n: int, d: int) -> np.ndarray:
+    """Up to 40 noisy features, each a sine of the same one or two evenly spread causes."""
+    causes = rng.random((n, rng.integers(1, 3)))
+    angles = causes @ rng.normal(0, 2, (causes.shape[1], 4 * d)) + rng.uniform(0, 6, 4 * d)
+    return rng.normal(np.sin(angles), rng.uniform(0.2, 1))
+
+
 def steps(values: list[int]) -> Callable[[np.random.Generator, int, int], np.ndarray]:
     """Draws from a few uneven values, beside one or two Gaussian features."""
     return lambda rng, n, d: np.c_[rng.choice(values, n), rng.normal(size=(n, 1 + d % 2))]
@@ -86,6 +93,7 @@ LUMPS: dict[str, Callable[[np.random.Generator, int, int], np.ndarray]] = {
     "letter S": letter_s,
     "folded sheet": sheet,
     "spiral": spiral,
+    "wavy features": wavy_features,
     "frequency bands": steps(BANDS),
     "round answers": steps([5, 10, 15, 20, 30, 45, 60]),
     "five-point scales": lambda rng, n, d: (3 + 1.2 * either(rng, n, d)).round().clip(1, 5),

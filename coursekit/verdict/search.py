@@ -88,7 +88,9 @@ class Search:
         heights = ward(thinned(self.space.Z, 2500))[::-1, 2] + 1e-100
         ks = np.arange(EVERY_K, most) + 1
         near = [EVERY_K, *ks[np.argsort(heights[ks - 1] / heights[ks - 2])[:2]].tolist()]
-        best = None
+        best, last = None, self.candidate(KMEANS, EVERY_K)
+        if all(c.silhouette <= last.silhouette for c in self.candidates.values() if not c.winds):
+            near += [EVERY_K + 1, EVERY_K + 2]  # the silhouette is still rising
         while hopeful := [c for k in near if not (c := self.candidate(KMEANS, k)).hopeless]:
             if best is (best := max(hopeful, key=lambda c: c.silhouette)):
                 return

@@ -106,11 +106,10 @@ def _line(A: Samples, B: Samples) -> Floats:
 
 
 def _widths(X: Samples, positions: Floats, border: float) -> Floats:
-    """Return how many times wider than their border the two clusters are, or 1 if no wider."""
+    """Return how many times wider than their border the two clusters are, from 1 to 2."""
     X, along = X - X.mean(axis=0), positions - positions.mean()
     aside = X - np.outer(along, along @ X / (along @ along or 1))
     axes = np.linalg.svd(aside, full_matrices=False)
-    seen = np.sum(axes.S[:2] ** 2) / (np.sum(axes.S**2) or 1)
     aside = axes.U[:, : min(2, X.shape[1] - 1)] * len(X) ** 0.5
     off = np.abs(positions - border)
     at_border = off <= max(1 / 8, np.sort(off)[min(FEW - 1, len(X) // 4)])
@@ -119,7 +118,7 @@ def _widths(X: Samples, positions: Floats, border: float) -> Floats:
     own = (in_line[at_border].sum() - 1) / (at_border.sum() - 1)
     sides = (~at_border & (positions < border), ~at_border & (positions > border))
     ratios = [own * side.sum() / (in_line[side].sum() + 1e-9) for side in sides]
-    return np.maximum(1, ratios) ** seen  # two axes tell little among many
+    return np.clip(ratios, 1, 2) ** _seen(axes.S)
 
 
 def is_curved(X: Samples) -> bool:
@@ -132,5 +131,10 @@ def is_curved(X: Samples) -> bool:
     along /= np.linalg.norm(along, axis=0)
     curves = along**2 - 1 / len(X) - along * (along**3).sum(axis=0)  # what no straight line has
     explained = ((white.T @ curves) ** 2).sum(axis=0) / (curves**2).sum(axis=0).clip(1e-12)
-    seen = np.sum(axes.S[1:3] ** 2) / (np.sum(axes.S[1:] ** 2) or 1)  # of the spread off its length
-    return bool(seen * explained.max() > CURVED + 14 / len(X))
+    return bool(_seen(axes.S[1:]) * explained.max() > CURVED + 14 / len(X))
+
+
+def _seen(spreads: Floats) -> float:
+    """Return the first two axes' share of the spread that stands out from the noise."""
+    signal = (spreads**2 - np.median(spreads**2) if len(spreads) > 2 else spreads**2).clip(1e-12)
+    return float(signal[:2].sum() / (signal.sum() or 1))
