@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from coursekit.methods._core.inputs import Floats, Labels, Samples
-from coursekit.verdict.borders import straight, winding
+from coursekit.verdict.borders import bends, straight, winding
 from coursekit.verdict.borders.links import Links
 
 CLEAR = 4.0  # a valley that is evidence alone: many places are tried, so a lump often shows 2 or 3
@@ -43,7 +43,7 @@ def find_borders(X: Samples, labels: Labels, links: Links, winds: bool) -> Itera
     """Measure each two clusters that have no gap between them, the most closely linked first."""
     between, shares = links.between(labels), links.shares(labels)
     pairs = np.argwhere(np.triu(shares > GAP, 1)).tolist()
-    curved = cache(lambda cluster: straight.is_curved(X[labels == cluster]))
+    curved = cache(lambda cluster: bends.is_curved(X[labels == cluster]))
     for a, b in sorted(pairs, key=lambda pair: -between[*pair]):
         A, B = X[labels == a], X[labels == b]
         if winds:
