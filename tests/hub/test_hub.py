@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -83,8 +84,8 @@ def test_students_work_side_by_side_and_see_only_their_own(browser, room):
 
 
 def printed(lesson, code):
-    output = lesson.type(1, code).locator(".jp-OutputArea-output")
-    return output.inner_text().strip()
+    output = lesson.type(1, code).locator(".jp-OutputArea-output")  # is drawn before its text
+    return output.filter(has_text=re.compile(r"\S")).inner_text().strip()
 
 
 def test_only_students_with_the_right_password_get_in(browser, room):
