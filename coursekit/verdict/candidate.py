@@ -58,7 +58,7 @@ class Candidate:
         if not self.too_small:
             for border in find_borders(self.space.smooth, self.labels, self.links, self.winds):
                 measured.append(border)
-                if _faint(measured) > self.k // ONE_IN:
+                if self._too_faint(measured):
                     break
         return measured
 
@@ -75,7 +75,7 @@ class Candidate:
     @property
     def hopeless(self) -> bool:
         """Whether a cluster is too small, or too many borders show nothing at all."""
-        return self.too_small or _faint(self.borders) > self.k // ONE_IN
+        return self.too_small or self._too_faint(self.borders)
 
     @property
     def clear(self) -> bool:
@@ -129,6 +129,9 @@ class Candidate:
     @property
     def _needs_chance(self) -> bool:
         return self.sags and not self.clear
+
+    def _too_faint(self, borders: list[Border]) -> bool:
+        return _faint(borders) > self.k // ONE_IN
 
     def _hangs_on(self, by_chance: float, error: float) -> bool:
         return abs(self.silhouette - by_chance - self.chance.margin) < error

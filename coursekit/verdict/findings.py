@@ -91,10 +91,8 @@ class Findings:
         tried = [c for c in self.search.candidates.values() if c.k > 1]
         tried.sort(key=lambda c: (METHODS.index(c.method), c.k))
         columns = ["method", "clusters", "silhouette", "chance", "valley", "sag", "outcome"]
-        table = pd.DataFrame([self._scores(c) for c in tried], columns=columns)
-        return table.astype(
-            {"clusters": int} | dict.fromkeys(columns[2:-1], float)
-        )  # even if empty
+        numbers = {"clusters": int} | dict.fromkeys(columns[2:-1], float)  # even if none was tried
+        return pd.DataFrame([self._scores(c) for c in tried], columns=columns).astype(numbers)
 
     @property
     def clusters(self) -> pd.DataFrame:
@@ -137,10 +135,11 @@ class Findings:
         """The choice among the contenders, made again without each fifth of the rows."""
         X, smooth, runs = self.rows.searched.to_numpy(), self.rows.smooth, []
         fifths = np.random.default_rng(0).permutation(len(X)) % RESAMPLES
+        contenders = self.search.contenders
         for run in progress(range(RESAMPLES), "Resamples", RESAMPLES):
             kept = fifths != run
             space = Space(X[kept], smooth[kept], self.scaling)
-            again = Search(space, self.search.chance, only=self.search.contenders).found
+            again = Search(space, self.search.chance, only=contenders).found
             runs.append((again.k, self._agreement(again, kept)))
         return pd.DataFrame(runs, columns=["clusters", "agreement"])
 

@@ -24,15 +24,15 @@ def measure(
     >>> round(measure(heap, heap + 90, curved=False, neck=True)[0])
     6
     """
-    positions = _line(A, B)
-    widths = bends.widths(np.vstack([A, B]), positions, np.sort(positions)[len(A)])
+    positions, widths = _line(A, B), np.ones(2)
+    a, b, in_order = positions[: len(A)], positions[len(A) :], np.sort(positions)
+    if curved or not neck:
+        widths = bends.widths(np.vstack([A, B]), positions, in_order[len(A)])
     if curved:
         widths **= 4  # so any narrowing at all is fatal
-    elif neck:
-        widths = np.ones(2)
 
-    below = np.searchsorted(np.sort(positions), np.linspace(-1, 2, 3 * BINS + 1)).astype(float)
-    valley, sag = _void(positions[: len(A)], positions[len(A) :]), 0.0
+    below = np.searchsorted(in_order, np.linspace(-1, 2, 3 * BINS + 1)).astype(float)
+    valley, sag = _void(a, b), 0.0
     for width in WIDTHS:
         counts = below[width:] - below[:-width]  # in the window that starts at each bin
         at = np.arange(BINS // 6, BINS - BINS // 6 + 1) + BINS - width // 2  # clear of the centres
@@ -44,7 +44,7 @@ def measure(
         valley = max(valley, excess(peaks, counts[at]).max())
         if width > WIDTHS[0]:
             sag = max(sag, _sag(left[at - width], counts[at], right[at + width]).max())
-    return float(valley), float(sag), (positions[: len(A)], positions[len(A) :])
+    return float(valley), float(sag), (a, b)
 
 
 def excess(high: ArrayLike, low: ArrayLike) -> Floats:
