@@ -82,8 +82,8 @@ def test_groups_that_standardising_squeezes_are_found_in_any_unit(unit):
 
 
 def test_a_given_scaling_is_kept_and_the_report_points_to_a_better_one():
-    result = ck.assess(ck.datasets.blobs([[9 * i, 0] for i in range(8)], 15).X, scaling="standard")
-    assert "Under raw scaling there are 8 separated clusters." in result._repr_html_()
+    result = ck.assess(ck.datasets.blobs([[9 * i, 0] for i in range(12)], 15).X, scaling="standard")
+    assert "Under raw scaling there are 12 separated clusters." in result._repr_html_()
 
 
 def test_a_group_amid_four_others_is_found():
@@ -125,6 +125,15 @@ def test_moons_that_touch_are_told_by_the_valley_along_their_border(seed):
     result = ck.assess(X)
     assert ck.adjusted_rand_score(y, result.labels) > 0.9
     assert result.chosen.winds
+
+
+def test_moons_that_do_not_touch_are_separated_and_their_code_gives_the_same():
+    X, y = make_moons(400, noise=0.07, random_state=0)
+    result = ck.assess(X, scaling="raw")
+    assert (result.method, result.chosen.separated) == ("single linkage", True)
+    assert ck.adjusted_rand_score(y, result.labels) > 0.97
+    exec(result.code, names := {"X": X})
+    assert names["labels"].tolist() == result.labels.tolist()
 
 
 def test_three_spiral_arms_are_three_clusters_and_one_arm_is_one():
